@@ -1,0 +1,26 @@
+/* Allocation that never returns NULL, and growing lists. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Any struct with `items`, `count` and `capacity` is a list, and all zeros is an empty one.
+ * APPEND gives its new last item, zeroed, and may move the others. */
+#define APPEND(list)                                                                                                   \
+    (*((list)->items = alloc_grow((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items),             \
+       &(list)->items[(list)->count++]))
+
+/* The handler must not return. Without one, a lack of memory aborts. */
+void alloc_on_failure(void (*handler)(void));
+
+/* Passes on what a library allocated, unless that is NULL. */
+void *alloc_checked(void *memory) __attribute__((returns_nonnull));
+void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *alloc_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+void *alloc_grow(void *items, size_t count, size_t *capacity, size_t size) __attribute__((returns_nonnull));
+char *alloc_string(const char *text) __attribute__((returns_nonnull));
+char *alloc_printf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *alloc_vprintf(const char *format, va_list arguments) __attribute__((format(printf, 1, 0), returns_nonnull));

@@ -1,0 +1,113 @@
+#include "base/files.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+char *file_read_small(const char *path_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, path_format);
+    char *path = alloc_vprintf(path_format, arguments);
+    va_end(arguments);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    if (fd < 0)
+        return NULL;
+    struct text content = {0};
+    text_clear(&content);
+    char block[4096];
+    ssize_t got = 0;
+    while (content.length < (1U << 20) && (got = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0)
+        text_add_part(&content, block, (size_t)got);
+    close(fd);
+    if (got < 0)
+        text_free(&content);
+    while (content.length && isspace((unsigned char)content.bytes[content.length - 1]))
+        content.bytes[--content.length] = '\0';
+    return content.bytes;
+}
+
+bool file_write_all(int fd, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t written = TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, length - done));
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+bool file_copy_range(int from, off_t offset, off_t length, int to)
+{
+    char block[65536];
+    for (off_t done = 0; done < length;) {
+        const ssize_t got = pread(from, block, (size_t)MIN(length - done, (off_t)sizeof block), offset + done);
+        if (got == 0)
+            errno = ENODATA;
+        if (got <= 0 || !file_write_all(to, block, (size_t)got))
+            return false;
+        done += got;
+    }
+    return true;
+}
+
+const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+int file_anonymous(void)
+{
+    char *path = alloc_printf("%s/buildgauge-XXXXXX", temporary_folder());
+    const int fd = mkostemp(path, O_CLOEXEC);
+    if (fd >= 0)
+        unlink(path);
+    free(path);
+    return fd;
+}
+
+bool file_make_parents(const char *path)
+{
+    char *folder = alloc_string(path);
+    bool made = true;
+    for (char *slash = folder; made && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        made = mkdir(folder, 0700) == 0 || errno == EEXIST;
+        *slash = '/';
+    }
+    free(folder);
+    return made;
+}
+
+bool file_same(const char *path, const char *other_path)
+{
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+char *data_file_path(const char *name)
+{
+    /* A build tree's link, then an installation, wherever it was moved. */
+    static const char *const beside_program[] = {"buildgauge-data", "../share/buildgauge"};
+    char program[PATH_MAX] = "";
+    const char *folder = readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? dirname(program) : NULL;
+    for (size_t i = 0; folder && i < LENGTH(beside_program); i++) {
+        char *path = alloc_printf("%s/%s/%s", folder, beside_program[i], name);
+        if (access(path, F_OK) == 0)
+            return path;
+        free(path);
+    }
+    return alloc_printf("%s/%s", PKGDATADIR, name);
+}

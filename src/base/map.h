@@ -1,0 +1,23 @@
+/* A hash table from text to an index. All zeros is an empty one. It keeps the keys' pointers, not copies. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAP_ABSENT SIZE_MAX
+
+struct map_entry {
+    const char *key;
+    size_t value;
+};
+
+struct map {
+    struct map_entry *entries;
+    size_t count, capacity;
+};
+
+/* The key's entry, or NULL. The key need not be terminated, and must hold no NUL. */
+const struct map_entry *map_find(const struct map *map, const char *key, size_t length);
+size_t map_get(const struct map *map, const char *key);
+void map_put(struct map *map, const char *key, size_t value);
+void map_free(struct map *map);

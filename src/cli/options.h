@@ -1,0 +1,79 @@
+/* The option table. One option has one meaning in every command. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "output/formats.h"
+#include "record/facts.h"
+
+enum command_flag {
+    IN_RUN = 1 << 0,
+    IN_PROFILE = 1 << 1,
+    IN_BENCH = 1 << 2,
+    IN_IMPORT = 1 << 3,
+    IN_TABLE = 1 << 4,
+    IN_COMPARE = 1 << 5,
+    IN_REPORT = 1 << 6,
+    IN_EDIT = 1 << 7,
+    IN_LIST = 1 << 8,
+    IN_EVENTS = 1 << 9,
+    IN_DOCTOR = 1 << 10,
+    IN_ALL = (1 << 11) - 1,
+};
+
+/* What was not given is NULL, 0 or empty. Text points into argv. */
+struct options {
+    struct strings operands;
+    struct strings lines; /* -c */
+    struct strings labels;
+    const char *workload;
+    const char *results;
+    bool no_save;
+    const char *csv;
+    enum csv_dialect csv_dialect;
+    uint64_t runs; /* 1 by default */
+    uint64_t warmup;
+    const char *prepare;
+    struct strings events; /* each a list with commas */
+    bool detailed, quiet, estimate;
+    const char *trace;
+    struct machine machine;
+    const struct format *format;
+    const char *output;
+    bool published, pool;
+    struct strings max_regression;
+    bool list, full;
+    double seconds;
+    uint64_t size;
+    const char *dir;
+    bool drop;
+    bool help, version;
+};
+
+enum option_type {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_TEXTS, /* repeatable */
+    OPTION_COUNT,
+    OPTION_SECONDS,
+    OPTION_SIZE,
+    OPTION_FACT,
+    OPTION_FORMAT,
+    OPTION_DIALECT,
+};
+
+struct option_row {
+    const char *name;
+    const char *value; /* its name in the help; NULL for a flag */
+    const char *help;
+    size_t offset;
+    uint64_t least;
+    unsigned commands;
+    enum option_type type;
+    char letter;
+};
+
+extern const struct option_row option_rows[];
+extern const size_t option_row_count;

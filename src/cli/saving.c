@@ -1,0 +1,73 @@
+#include "cli/saving.h"
+
+#include <pwd.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "record/results.h"
+
+static const char *environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static const char *named_path(const struct options *options)
+{
+    return options->results ? options->results : environment("BUILDGAUGE_RESULTS");
+}
+
+char *results_path(const struct options *options, struct error *error)
+{
+    if (named_path(options))
+        return alloc_string(named_path(options));
+    const char *data = environment("XDG_DATA_HOME"), *home = environment("HOME");
+    if (data && data[0] == '/')
+        return alloc_printf("%s/buildgauge/results.jsonl", data);
+    const struct passwd *user = home ? NULL : getpwuid(getuid());
+    if (home || user)
+        return alloc_printf("%s/.local/share/buildgauge/results.jsonl", home ? home : user->pw_dir);
+    error_set(error, "there is no home folder for the results file");
+    error_set_hint(error, "name a file with --results");
+    return NULL;
+}
+
+bool saving_open(struct saving *saving, const struct options *options, struct error *error)
+{
+    /* The default file is its owner's alone: a command line can hold a secret that no mask knows. */
+    *saving = (struct saving){.mode = named_path(options) ? 0666 : 0600};
+    if (options->no_save)
+        return true;
+    saving->path = results_path(options, error);
+    if (!saving->path || saving_takes_stdout(saving))
+        return saving->path != NULL;
+    if (!named_path(options))
+        file_make_parents(saving->path);
+    if (results_check_writable(saving->path, saving->mode, error))
+        return true;
+    if (!*error->hint)
+        error_set_hint(error, "name another file with --results, or use --no-save");
+    saving_close(saving);
+    return false;
+}
+
+bool saving_add(const struct saving *saving, struct record *const *records, size_t count, struct error *error)
+{
+    if (!saving_takes_stdout(saving))
+        return !saving->path || results_append(saving->path, saving->mode, records, count, error);
+    for (size_t i = 0; i < count; i++)
+        if (!results_write_line(STDOUT_FILENO, records[i]))
+            return FAIL(error, "cannot write to standard output: %m");
+    return true;
+}
+
+bool saving_takes_stdout(const struct saving *saving) { return text_equal(saving->path, "-"); }
+
+FILE *saving_other_output(const struct saving *saving) { return saving_takes_stdout(saving) ? stderr : stdout; }
+
+void saving_close(struct saving *saving)
+{
+    free(saving->path);
+    saving->path = NULL;
+}

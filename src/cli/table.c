@@ -1,0 +1,63 @@
+#include "cli/table.h"
+
+#include "cli/command.h"
+#include "cli/showing.h"
+#include "cli/sources.h"
+#include "output/messages.h"
+
+bool show_table(const struct options *options, const struct table *table, const char *const *names, size_t count,
+                struct error *error)
+{
+    struct sources *sources = sources_open(options);
+    struct selection selection = {0};
+    struct grids grids = {0};
+    const bool shown =
+        sources_select_all(sources, names, count, &selection, error) &&
+        (table ? table_make(table, &selection, &APPEND(&grids), error) : table_make_all(&selection, &grids, error)) &&
+        show_grids(options, grids.items, grids.count, !table, error);
+    if (shown && (!grids.count || !grids.items[0].rows.count)) {
+        say("there are no results to show");
+        say_hint("this makes some: %s", (table ? table : &table_build)->filled_by);
+    }
+    grids_free(&grids);
+    selection_free(&selection);
+    sources_close(sources);
+    return shown;
+}
+
+static bool refuse_table(const char *name, struct error *error)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < table_count; i++)
+        if (tables[i])
+            APPEND(&names) = tables[i]->name;
+    if (name)
+        error_set(error, "there is no table '%s'", name);
+    else
+        error_set(error, "table needs the name of a table");
+    error_set_hint(error, "the tables are %s, or all", strings_join(&names, ", "));
+    strings_free(&names);
+    return false;
+}
+
+static bool run(const struct options *options, int *status, struct error *error)
+{
+    (void)status;
+    const char *name = options->operands.count ? options->operands.items[0] : NULL;
+    const struct table *table = table_find(name);
+    if (!table && !text_equal(name, "all"))
+        return refuse_table(name, error);
+    return show_table(options, table, options->operands.items + 1, options->operands.count - 1, error);
+}
+
+const struct command command_table = {
+    .name = "table",
+    .flag = IN_TABLE,
+    .operands = "NAME [SOURCE...]",
+    .summary = "show results as a table, or write them for a spreadsheet",
+    .details = "Shows a table: build, pbs, server, speed, filters, os, summary, runs, steps, or all.\n"
+               "A source is a label, a series' id, LABEL@1 (the batch before the newest), or a file. "
+               "With none, the whole results file is used.",
+    .example = "buildgauge table build -o builds.csv",
+    .run = run,
+};

@@ -1,0 +1,14 @@
+/* How busy the machine is, from /proc/stat. */
+#pragma once
+
+#include <stdbool.h>
+
+/* CPU seconds since boot, summed over the CPUs that this process may run on. */
+struct load {
+    bool known;
+    double busy_s;
+    double stolen_s; /* by the hypervisor */
+    double cpus;
+};
+
+struct load load_sample(const char *root);

@@ -1,0 +1,12 @@
+/* The warnings that a run earns. */
+#pragma once
+
+#include "machine/load.h"
+#include "record/record.h"
+
+/* Marks implausible counts, and warns `partial` and `busy`. The load was sampled around the run. */
+void judge_run(struct record *record, const struct load *before, const struct load *after);
+/* Whether the run did under a tenth of the work of an earlier one that took that many CPU seconds. */
+bool did_next_to_nothing(const struct record *record, double earlier_cpu_s);
+/* Warns `no-op` if so, against the first run of its series. */
+void judge_against_first(struct record *record, double first_cpu_s);

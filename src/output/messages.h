@@ -1,0 +1,21 @@
+/* What buildgauge says on standard error. Users' text in it cannot steer the terminal. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* `buildgauge: …` */
+void say(const char *format, ...) PRINTF_LIKE(1);
+void say_hint(const char *format, ...) PRINTF_LIKE(1);
+/* The message, whose lines may be several, then the hint. */
+void say_error(const struct error *error);
+/* Says each, and empties the list. */
+void say_remarks(struct strings *remarks);
+/* A grid's notes, indented beneath it. */
+void say_notes(const struct strings *notes);
+
+/* Both do nothing unless standard error is a terminal. A passing line replaces the one before, and the next
+ * message removes it; a lasting one is for when other programs write there too. */
+void progress_passing(const char *format, ...) PRINTF_LIKE(1);
+void progress_lasting(const char *format, ...) PRINTF_LIKE(1);
+void progress_clear(void);

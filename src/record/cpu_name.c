@@ -1,0 +1,74 @@
+#include "record/cpu_name.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+static const char *const vendors[] = {"Intel", "AMD", "Hygon", "Zhaoxin", "Ampere", "Apple"};
+static const char *const filler_words[] = {"CPU", "Processor", "Genuine"};
+static const char *const trade_marks[] = {"(R)", "(TM)", "\xc2\xae", "\xe2\x84\xa2"};
+/* Newer Xeons spell these in capitals. */
+static const char *const family_words[] = {"Xeon", "Platinum", "Gold", "Silver", "Bronze"};
+
+static const char *find_word(const char *word, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return words[i];
+    return NULL;
+}
+
+static struct strings split_words(char *name)
+{
+    for (size_t i = 0; i < LENGTH(trade_marks); i++)
+        for (char *mark; (mark = strcasestr(name, trade_marks[i]));)
+            memset(mark, ' ', strlen(trade_marks[i]));
+    name[strcspn(name, "@")] = '\0';
+    struct strings words = {0};
+    char *rest = NULL;
+    for (char *word = strtok_r(name, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
+        /* What follows is the graphics unit. */
+        if (text_equal(word, "with") || text_equal(word, "w/"))
+            break;
+        /* Ryzen's suffix is a capital, however it was typed. */
+        if (isdigit((unsigned char)word[0]) && text_equal(word + strspn(word, "0123456789"), "x"))
+            word[strlen(word) - 1] = 'X';
+        APPEND(&words) = word;
+    }
+    return words;
+}
+
+static bool is_noise(const char *word, const char *next)
+{
+    const char *dash = strrchr(word, '-');
+    const bool core_count = dash && (strcasecmp(dash, "-Core") == 0 || strcasecmp(dash, "-Cores") == 0);
+    const bool generation = text_equal(word, "Gen") || text_equal(next, "Gen");
+    const bool core_i = strcasecmp(word, "Core") == 0 && next[0] == 'i' && isdigit((unsigned char)next[1]);
+    /* The first Xeon E5s have a 0 where later ones have their version. */
+    const bool no_version = text_equal(word, "0") && !*next;
+    return core_count || generation || core_i || no_version || find_word(word, filler_words, LENGTH(filler_words));
+}
+
+void machine_name_cpu(struct machine *machine, const char *brand)
+{
+    char *name = alloc_string(brand);
+    struct strings words = split_words(name);
+    struct text model = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        const char *vendor = find_word(word, vendors, LENGTH(vendors));
+        const char *family = find_word(word, family_words, LENGTH(family_words));
+        if (vendor) {
+            machine->vendor = vendor;
+        } else if (!is_noise(word, i + 1 < words.count ? words.items[i + 1] : "")) {
+            text_separate(&model, " ");
+            text_add(&model, family ? family : word);
+        }
+    }
+    machine->model = model.length ? text_finish(&model) : NULL;
+    strings_free(&words);
+    free(name);
+}

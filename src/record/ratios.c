@@ -1,0 +1,108 @@
+#include "record/ratios.h"
+
+#include <math.h>
+
+const struct metric ratio_metrics[RATIO_COUNT] = {
+    [RATIO_IPC] = {.name = "ipc", .title = "IPC", .unit = UNIT_RATIO, .higher_is_better = true},
+    [RATIO_GHZ] = {.name = "ghz", .title = "GHz", .unit = UNIT_RATIO, .higher_is_better = true},
+    [RATIO_CPUS_USED] = {.name = "cpus_used", .title = "CPUs used", .unit = UNIT_RATIO, .higher_is_better = true},
+    [RATIO_BRANCH_MISS_RATE] = {.name = "branch_miss_rate", .title = "of branches", .unit = UNIT_SHARE},
+    [RATIO_CYCLES_PER_BYTE] = {.name = "cycles_per_byte", .title = "cycles a byte", .unit = UNIT_RATIO},
+    [RATIO_CYCLES_PER_OP] = {.name = "cycles_per_op", .title = "cycles an operation", .unit = UNIT_RATIO},
+};
+
+static struct measurement quotient(struct measurement dividend, struct measurement divisor)
+{
+    return (struct measurement){
+        .value = divisor.value > 0 ? dividend.value / divisor.value : NAN,
+        .quality = quality_combine(&dividend.quality, &divisor.quality),
+    };
+}
+
+static struct measurement quotient_of_counts(const struct measurements *metrics, const char *top, const char *bottom)
+{
+    const struct measurement dividend = measurements_get(metrics, top), divisor = measurements_get(metrics, bottom);
+    const bool both_known = !isnan(dividend.value) && !isnan(divisor.value);
+    const bool one_estimated =
+        (dividend.quality.state == STATE_ESTIMATED) != (divisor.quality.state == STATE_ESTIMATED);
+    if (both_known && (dividend.quality.scope != divisor.quality.scope || one_estimated))
+        return (struct measurement){.value = NAN};
+    return quotient(dividend, divisor);
+}
+
+static struct measurement user_plus_system(const struct measurements *metrics)
+{
+    const struct measurement user = measurements_get(metrics, "user_s"), sys = measurements_get(metrics, "sys_s");
+    return (struct measurement){.value = user.value + sys.value,
+                                .quality = quality_combine(&user.quality, &sys.quality)};
+}
+
+bool counters_fell_short(const struct measurements *metrics)
+{
+    /* A process's last moments are not counted: 20,000 tiny ones left the task clock 14% short. */
+    const double accounted = user_plus_system(metrics).value;
+    const double missed = accounted - measurements_value(metrics, "task_clock_s");
+    return missed > 0.25 * accounted && missed > 0.05;
+}
+
+struct measurement cpu_time_of(const struct measurements *metrics)
+{
+    struct measurement time = measurements_get(metrics, "task_clock_s");
+    if (isnan(time.value) || counters_fell_short(metrics))
+        time = user_plus_system(metrics);
+    /* The task clock runs in the kernel too, whatever scope it was opened with. */
+    if (time.quality.scope != SCOPE_SYSTEM)
+        time.quality.scope = SCOPE_ALL;
+    time.name = "cpu_time_s";
+    return time;
+}
+
+/* Cycles over the time in which cycles of their scope were counted. */
+static struct measurement clock_rate(const struct measurements *metrics)
+{
+    struct measurement cycles = measurements_get(metrics, "cycles");
+    struct measurement time = cpu_time_of(metrics);
+    if (cycles.quality.scope == SCOPE_USER)
+        time = measurements_get(metrics, "user_s");
+    else if (cycles.quality.scope == SCOPE_KERNEL)
+        time = measurements_get(metrics, "sys_s");
+    else if ((cycles.quality.scope == SCOPE_SYSTEM) != (time.quality.scope == SCOPE_SYSTEM))
+        time.value = NAN;
+    /* The kernel splits CPU time into user and system by sampling it at each tick, a few ms apart. */
+    const bool split_by_ticks = cycles.quality.scope == SCOPE_USER || cycles.quality.scope == SCOPE_KERNEL;
+    if (cycles.quality.state != STATE_ESTIMATED &&
+        (counters_fell_short(metrics) || (split_by_ticks && time.value < 0.05)))
+        time.value = NAN;
+    cycles.value /= 1e9;
+    return quotient(cycles, time);
+}
+
+static struct measurement derive(const struct measurements *metrics, enum ratio ratio)
+{
+    switch (ratio) {
+    case RATIO_IPC:
+        return quotient_of_counts(metrics, "instructions", "cycles");
+    case RATIO_GHZ:
+        return clock_rate(metrics);
+    case RATIO_CPUS_USED:
+        return quotient(cpu_time_of(metrics), measurements_get(metrics, "wall_s"));
+    case RATIO_BRANCH_MISS_RATE:
+        return quotient_of_counts(metrics, "branch_misses", "branches");
+    case RATIO_CYCLES_PER_BYTE:
+        return quotient(measurements_get(metrics, "cycles"), measurements_get(metrics, "bytes"));
+    default:
+        return quotient(measurements_get(metrics, "cycles"), measurements_get(metrics, "ops"));
+    }
+}
+
+struct measurement ratio_of(const struct measurements *metrics, enum ratio ratio)
+{
+    struct measurement result = derive(metrics, ratio);
+    result.name = ratio_metrics[ratio].name;
+    if (!isfinite(result.value)) {
+        result.value = NAN;
+        if (quality_has_value(&result.quality))
+            result.quality = (struct quality){0};
+    }
+    return result;
+}

@@ -1,0 +1,95 @@
+/* One run, measured or imported. Its text is interned or constant, and NULL where it is unknown. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/map.h"
+#include "record/facts.h"
+#include "record/metrics.h"
+
+enum { RECORD_FORMAT = 1 };
+
+enum record_source { SOURCE_MEASURED, SOURCE_IMPORTED, SOURCE_PUBLISHED };
+
+/* An entry of `params` or `versions`: text, or else a number. */
+struct property {
+    const char *key;
+    const char *text;
+    double number;
+};
+
+struct properties {
+    struct property *items;
+    size_t count, capacity;
+};
+
+struct warning {
+    const char *code, *text;
+};
+
+struct warnings {
+    struct warning *items;
+    size_t count, capacity;
+};
+
+/* Bytes that stay in a file until they are needed. The descriptor is borrowed. */
+struct stored_text {
+    int fd;
+    off_t offset;
+    off_t length; /* 0 if there are none */
+};
+
+struct record {
+    const char *id, *batch;
+    uint32_t rev, run;
+    enum record_source source;
+    bool dropped, interleaved, interrupted;
+    bool has_exit;
+    int32_t exit;
+    const char *time;
+    const char *label, *workload;
+    const char *command; /* NULL for a built-in kernel */
+    const char *prepare, *dir;
+    struct properties params, versions;
+    struct machine machine;
+    struct measurements metrics;
+    struct warnings warnings;
+    const char *unknown_keys; /* as JSON: what a later release wrote, kept through an amendment */
+    struct stored_text steps; /* a profile's JSON array, which can be too large to hold */
+};
+
+struct record *record_new(void);
+struct record *record_copy(const struct record *record);
+void record_free(struct record *record);
+
+/* An id for a record or a batch, from a hash or a random number. */
+const char *record_id(uint64_t bits);
+const char *record_source_name(enum record_source source);
+void record_warn(struct record *record, const char *code, const char *format, ...) PRINTF_LIKE(3);
+const struct warning *record_warning(const struct record *record, const char *code);
+bool record_failed(const struct record *record);
+/* Neither failed nor a no-op: it enters summaries. */
+bool record_is_usable(const struct record *record);
+/* "ok", "failed", "interrupted" or "no-op". */
+const char *record_status(const struct record *record);
+
+const struct property *properties_find(const struct properties *list, const char *key);
+void properties_set_text(struct properties *list, const char *key, const char *text);
+void properties_set_number(struct properties *list, const char *key, double number);
+/* The value as text; equal values give equal text. Interned. */
+const char *property_text(const struct property *property);
+/* "key=value; key=value". Interned. */
+const char *properties_describe(const struct properties *list);
+
+/* Records in the order in which their ids first came. It owns them. All zeros is an empty one. */
+struct records {
+    struct record **items;
+    size_t count, capacity;
+    struct map by_id;
+};
+
+/* Takes the record. Of two with one id the higher rev stays, and of equal revs the later one. */
+void records_add(struct records *records, struct record *record);
+struct record *records_find(const struct records *records, const char *id);
+void records_free(struct records *records);

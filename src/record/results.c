@@ -1,0 +1,211 @@
+#include "record/results.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/append.h"
+#include "base/files.h"
+#include "base/lines.h"
+#include "record/json.h"
+
+enum { MOST_NAMED_LINES = 20, LONGEST_WITHOUT_STEPS = 16 << 20 };
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+static const char steps_key[] = "\"steps\"";
+
+/* Finds the brackets of the top-level "steps" without parsing what is between them. */
+static bool find_steps(const char *line, size_t length, size_t *start, size_t *end)
+{
+    if (!memmem(line, length, steps_key, strlen(steps_key)))
+        return false;
+    size_t depth = 0;
+    bool named = false, inside = false;
+    for (size_t i = 0; i < length; i++) {
+        if (line[i] == '"') {
+            const size_t opening = i;
+            for (i++; i < length && line[i] != '"'; i++)
+                i += line[i] == '\\';
+            if (depth == 1)
+                named = i < length && i + 1 - opening == strlen(steps_key) &&
+                        memcmp(line + opening, steps_key, strlen(steps_key)) == 0;
+        } else if (line[i] == '[' || line[i] == '{') {
+            if (depth++ == 1 && named && line[i] == '[') {
+                inside = true;
+                *start = i;
+            }
+        } else if ((line[i] == ']' || line[i] == '}') && depth > 0 && --depth == 1 && inside) {
+            *end = i + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static json_t *parse_without_steps(const char *line, struct stored_text *place, struct error *error)
+{
+    const size_t length = (size_t)place->length;
+    size_t start = 0, end = 0;
+    const bool has_steps = find_steps(line, length, &start, &end);
+    place->offset += (off_t)start;
+    place->length = has_steps ? (off_t)(end - start) : 0;
+    if (length - (size_t)place->length > LONGEST_WITHOUT_STEPS) {
+        error_set(error, "it is torn, or over %d MiB without its steps", LONGEST_WITHOUT_STEPS >> 20);
+        return NULL;
+    }
+    struct text rest = {0};
+    if (has_steps) {
+        text_add_part(&rest, line, start);
+        text_add(&rest, "null");
+        text_add_part(&rest, line + end, length - end);
+    }
+    json_error_t problem;
+    json_t *object = json_loadb(has_steps ? rest.bytes : line, has_steps ? rest.length : length, 0, &problem);
+    if (!object)
+        error_set(error, "%s", problem.text);
+    text_free(&rest);
+    return object;
+}
+
+enum line_verdict results_parse_line(const char *line, struct stored_text place, struct record **record,
+                                     struct error *error)
+{
+    *record = NULL;
+    json_t *object = parse_without_steps(line, &place, error);
+    const int64_t newer = record_newer_format(object);
+    if (newer)
+        error_set(error, "it has format %" PRId64 ", and this buildgauge reads up to format %d: upgrade to read it",
+                  newer, RECORD_FORMAT);
+    else if (object)
+        *record = record_from_json(object, error);
+    json_decref(object);
+    if (!*record)
+        return newer ? RESULT_NEWER : RESULT_DAMAGED;
+    (*record)->steps = place;
+    return RESULT_RECORD;
+}
+
+/* The size at a moment when nobody is half way through a line. */
+static off_t settled_size(int fd)
+{
+    TEMP_FAILURE_RETRY(flock(fd, LOCK_SH));
+    const off_t size = lseek(fd, 0, SEEK_END);
+    flock(fd, LOCK_UN);
+    return lseek(fd, 0, SEEK_SET) == 0 ? size : -1;
+}
+
+bool results_read(int fd, const char *name, struct records *records, struct strings *remarks, struct error *error)
+{
+    const off_t size = settled_size(fd);
+    if (size < 0)
+        return FAIL(error, "cannot read %s: %m", name);
+    struct lines lines = {.fd = fd, .longest = RESULTS_LONGEST_LINE};
+    size_t skipped = 0;
+    enum line_status status;
+    while ((status = lines_next(&lines)) == LINE_READ && lines.offset < size) {
+        size_t margin = text_starts_with(lines.line, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        margin += strspn(lines.line + margin, " \t\r");
+        if (margin == lines.length)
+            continue;
+        const struct stored_text place = {
+            .fd = fd, .offset = lines.offset + (off_t)margin, .length = (off_t)(lines.length - margin)};
+        struct record *record = NULL;
+        const enum line_verdict verdict = results_parse_line(lines.line + margin, place, &record, error);
+        if (record)
+            records_add(records, record);
+        else if (++skipped <= MOST_NAMED_LINES)
+            strings_printf(remarks, "%s: skipped line %" PRIu64 "%s: %s", name, lines.number,
+                           verdict == RESULT_DAMAGED ? ", which is damaged" : "", error->message);
+    }
+    if (skipped > MOST_NAMED_LINES)
+        strings_printf(remarks, "%s: skipped %zu more lines", name, skipped - MOST_NAMED_LINES);
+    if (status == LINE_FAILED)
+        error_set(error, "cannot read %s: %m", name);
+    if (status == LINE_TOO_LONG)
+        error_set(error, "%s: line %" PRIu64 " is over the limit of %zu MiB", name, lines.number,
+                  RESULTS_LONGEST_LINE >> 20);
+    lines_free(&lines);
+    return status == LINE_READ || status == LINE_END;
+}
+
+static int copy_to_regular_file(int stream)
+{
+    const int copy = file_anonymous();
+    char block[65536];
+    ssize_t got = copy < 0 ? -1 : 1;
+    while (got > 0 && (got = TEMP_FAILURE_RETRY(read(stream, block, sizeof block))) > 0)
+        if (!file_write_all(copy, block, (size_t)got))
+            got = -1;
+    if (got == 0 && lseek(copy, 0, SEEK_SET) == 0)
+        return copy;
+    if (copy >= 0)
+        close(copy);
+    return -1;
+}
+
+int results_open(const char *path, struct error *error)
+{
+    int fd = text_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (fd >= 0 && (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))) {
+        const int stream = fd;
+        fd = copy_to_regular_file(stream);
+        close(stream);
+    }
+    if (fd < 0)
+        error_set(error, "cannot read %s: %m", path);
+    return fd;
+}
+
+bool results_check_writable(const char *path, mode_t mode, struct error *error)
+{
+    struct appending file;
+    if (!append_begin(&file, path, mode, error))
+        return false;
+    /* A torn first record starts like a whole one; a damaged one is followed by others. */
+    static const char opening[] = "{\"format\":";
+    char start[16384] = "";
+    const ssize_t got = file.size > 0 ? pread(file.fd, start, sizeof start - 1, 0) : 0;
+    const char *text = start + strspn(start, " \t\r\n");
+    const bool holds_results = got <= 0 || strncmp(text, opening, strnlen(text, strlen(opening))) == 0 ||
+                               memmem(start, (size_t)got, "\"batch\":", strlen("\"batch\":"));
+    if (!append_end(&file, got >= 0, error))
+        return false;
+    return holds_results || FAIL(error, "%s is not a results file, so nothing is added to it", path) ||
+           HINT(error, "name a new file with --results; rows for a spreadsheet go to --csv");
+}
+
+bool results_write_line(int fd, const struct record *record)
+{
+    json_t *object = record_to_json(record);
+    char *json = alloc_checked(json_dumps(object, RECORD_JSON_FLAGS));
+    json_decref(object);
+    const struct stored_text *steps = &record->steps;
+    struct text line = {0};
+    text_add_part(&line, json, strlen(json) - 1);
+    text_add(&line, steps->length ? ",\"steps\":" : "}\n");
+    bool written = file_write_all(fd, line.bytes, line.length);
+    if (steps->length)
+        written =
+            written && file_copy_range(steps->fd, steps->offset, steps->length, fd) && file_write_all(fd, "}\n", 2);
+    text_free(&line);
+    free(json);
+    return written;
+}
+
+bool results_append(const char *path, mode_t mode, struct record *const *records, size_t count, struct error *error)
+{
+    /* Opened anew each time: a `make clean` may have removed the file since the last record. */
+    struct appending file;
+    if (!append_begin(&file, path, mode, error))
+        return false;
+    bool written = append_fresh_line(&file);
+    for (size_t i = 0; i < count && written; i++)
+        written = results_write_line(file.fd, records[i]);
+    return append_end(&file, written, error);
+}

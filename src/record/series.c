@@ -1,0 +1,180 @@
+#include "record/series.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/intern.h"
+#include "base/text.h"
+#include "record/cpu_facts.h"
+#include "record/suites.h"
+
+static const char *series_id(const struct record *record)
+{
+    const uint64_t hash =
+        hash_string(hash_string(hash_string(HASH_START, record->batch), record->label), record->workload);
+    return intern_printf("s%012" PRIx64, hash_finish(hash) >> 16);
+}
+
+static void gather_runs(struct catalog *catalog, const struct records *records)
+{
+    size_t *owner = alloc_zeroed(records->count, sizeof *owner);
+    struct map by_id = {0};
+    for (size_t i = 0; i < records->count; i++) {
+        if (records->items[i]->dropped)
+            continue;
+        const char *id = series_id(records->items[i]);
+        owner[i] = map_get(&by_id, id);
+        if (owner[i] == MAP_ABSENT) {
+            owner[i] = catalog->count;
+            map_put(&by_id, id, owner[i]);
+            APPEND(catalog) = (struct series){.id = id, .first = records->items[i], .place = owner[i]};
+        }
+        catalog->items[owner[i]].run_count++;
+    }
+    catalog->runs = alloc_zeroed(records->count, sizeof *catalog->runs);
+    for (size_t i = 0, used = 0; i < catalog->count; i++) {
+        catalog->items[i].runs = catalog->runs + used;
+        used += catalog->items[i].run_count;
+        catalog->items[i].run_count = 0;
+    }
+    for (size_t i = 0; i < records->count; i++)
+        if (!records->items[i]->dropped)
+            catalog->items[owner[i]].runs[catalog->items[owner[i]].run_count++] = records->items[i];
+    map_free(&by_id);
+    free(owner);
+}
+
+struct ranked_run {
+    double value;
+    size_t index;
+};
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const struct ranked_run *a = left, *b = right;
+    if (a->value != b->value)
+        return a->value < b->value ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static void find_median(struct series *series)
+{
+    const char *primary = record_primary_metric(series->first);
+    struct ranked_run *ranked = alloc_zeroed(series->run_count, sizeof *ranked);
+    size_t count = 0;
+    for (size_t i = 0; i < series->run_count; i++) {
+        if (!record_is_usable(series->runs[i]))
+            continue;
+        /* A paste may lack the primary metric: then its first run stands for it. */
+        if (series->usable_count++ == 0)
+            series->median = series->runs[i];
+        const double value = measurements_value(&series->runs[i]->metrics, primary);
+        if (!isnan(value))
+            ranked[count++] = (struct ranked_run){.value = value, .index = i};
+    }
+    qsort(ranked, count, sizeof *ranked, compare_ranked);
+    if (count)
+        series->median = series->runs[ranked[(count - 1) / 2].index];
+    free(ranked);
+}
+
+/* What cannot be detected is given once, and holds for the label's later series on the same CPU. */
+static void carry_facts_over(struct catalog *catalog)
+{
+    static const char *const given_keys[] = {"release", "tdp_w", "chip_threads", "price", "disk"};
+    struct map previous = {0};
+    for (size_t i = 0; i < catalog->count; i++) {
+        struct series *series = &catalog->items[i];
+        if (series->first->source == SOURCE_PUBLISHED)
+            continue;
+        const char *key =
+            intern_printf("%s\n%s", series->first->label, series->machine.model ? series->machine.model : "");
+        const size_t earlier = map_get(&previous, key);
+        for (size_t k = 0; earlier != MAP_ABSENT && k < LENGTH(given_keys); k++) {
+            const struct fact *fact = fact_find(given_keys[k]);
+            if (!fact_is_known(&series->machine, fact))
+                fact_copy(&series->machine, &catalog->items[earlier].machine, fact);
+        }
+        map_put(&previous, key, i);
+    }
+    map_free(&previous);
+}
+
+int series_compare_age(const struct series *a, const struct series *b)
+{
+    const int order = strcmp(a->first->time ? a->first->time : "", b->first->time ? b->first->time : "");
+    return order ? order : (a->place > b->place) - (a->place < b->place);
+}
+
+static int compare_age(const void *a, const void *b) { return series_compare_age(a, b); }
+
+void catalog_build(struct catalog *catalog, const struct records *records)
+{
+    *catalog = (struct catalog){0};
+    gather_runs(catalog, records);
+    if (!catalog->count)
+        return;
+    qsort(catalog->items, catalog->count, sizeof *catalog->items, compare_age);
+    for (size_t i = 0; i < catalog->count; i++) {
+        struct series *series = &catalog->items[i];
+        find_median(series);
+        series->machine = (series->median ? series->median : series->first)->machine;
+    }
+    carry_facts_over(catalog);
+    struct cpu_facts *known = cpu_facts_load();
+    for (size_t i = 0; i < catalog->count; i++)
+        cpu_facts_complete(known, &catalog->items[i].machine);
+    cpu_facts_free(known);
+}
+
+void catalog_free(struct catalog *catalog)
+{
+    free(catalog->items);
+    free(catalog->runs);
+    *catalog = (struct catalog){0};
+}
+
+bool series_range(const struct series *series, const char *metric, double *lowest, double *highest)
+{
+    *lowest = *highest = NAN;
+    for (size_t i = 0; i < series->run_count; i++) {
+        if (!record_is_usable(series->runs[i]))
+            continue;
+        const double value = measurements_value(&series->runs[i]->metrics, metric);
+        *lowest = fmin(*lowest, value);
+        *highest = fmax(*highest, value);
+    }
+    return !isnan(*lowest);
+}
+
+double series_spread(const struct series *series)
+{
+    const char *primary = record_primary_metric(series->first);
+    double lowest, highest;
+    if (series->usable_count < 2 || !series_range(series, primary, &lowest, &highest))
+        return NAN;
+    const double median = measurements_value(&series->median->metrics, primary);
+    return median > 0 ? (highest - lowest) / median : NAN;
+}
+
+const char *series_describe(const struct series *series)
+{
+    const struct record *first = series->first;
+    struct text words = {0};
+    text_printf(&words, "%s: %s (", first->label, first->workload);
+    if (first->source != SOURCE_MEASURED)
+        text_printf(&words, "%s, ", record_source_name(first->source));
+    if (series->usable_count > 1)
+        text_printf(&words, "median of %zu runs", series->usable_count);
+    else
+        text_add(&words, series->usable_count ? "1 run" : "no usable run");
+    if (series->usable_count && series->usable_count < series->run_count)
+        text_printf(&words, ", %zu left out", series->run_count - series->usable_count);
+    if (first->time)
+        text_printf(&words, ", %.10s", first->time);
+    text_printf(&words, ", series %s)", series->id);
+    return text_finish(&words);
+}

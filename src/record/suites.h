@@ -1,0 +1,30 @@
+/* What measuring, importing and showing must agree on about the built-in workloads. */
+#pragma once
+
+#include "record/record.h"
+
+/* Keys of `params`. */
+#define PARAM_PRIME_LIMIT "prime_limit"
+#define PARAM_FILE_BYTES "file_bytes" /* of all the files together */
+#define PARAM_FILE_COUNT "file_count"
+
+/* The work behind the published server table. */
+#define PUBLISHED_PRIME_LIMIT 20000
+#define PUBLISHED_CPU_EVENTS 10000
+#define PUBLISHED_FILE_BYTES (UINT64_C(10) << 30)
+#define PUBLISHED_FILE_COUNT 128
+
+struct suite {
+    const char *name;
+    const char *primary_metric;
+    const char *table;
+    bool timed; /* its kernels run for a time, so their counts mean something only by the byte or operation */
+};
+
+/* The suite whose name the workload starts with, or NULL. */
+const struct suite *suite_of_workload(const char *workload);
+/* The same, but NULL for a command that only looks so, such as `os/check.sh`. */
+const struct suite *record_suite(const struct record *record);
+/* A built-in kernel. Everything else, `build/c` too, is a command. */
+bool record_is_kernel(const struct record *record);
+const char *record_primary_metric(const struct record *record);

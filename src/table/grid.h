@@ -1,0 +1,77 @@
+/* A table as typed cells, ready for any output format. */
+#pragma once
+
+#include "base/text.h"
+#include "record/series.h"
+
+/* How a column's numbers are written. Programs get them in full, or to `decimals` if the style is fixed. */
+enum style {
+    STYLE_TEXT,
+    STYLE_FIXED,   /* `decimals` places; grouped for readers if that is 0 */
+    STYLE_GENERAL, /* as it is */
+    STYLE_UNIT,    /* for readers three figures, in the column's `unit` */
+};
+
+/* Who sees a column. Readers get text, Markdown, MediaWiki or HTML; programs get CSV, JSON or xlsx. */
+enum audience { FOR_ALL, FOR_READERS, FOR_TERMINAL /* text only */, FOR_PROGRAMS };
+
+struct column {
+    const char *name;
+    enum style style;
+    int decimals;
+    enum unit unit;
+    enum audience audience;
+    bool optional;    /* readers don't see it if it has no value */
+    bool scope_named; /* its row says "user-only" or "estimated" elsewhere, so its cells need not */
+    bool is_quality;  /* it holds the row's qualities in words, which JSON has as an object instead */
+};
+
+struct cell {
+    double number;                 /* NAN if there is none */
+    const char *text;              /* beside a number: what readers see in its place */
+    const struct quality *quality; /* NULL if plain */
+    bool emphasised;
+};
+
+struct row {
+    struct cell *cells;
+    const struct series *series; /* the series behind it, or the newest of them; may be NULL */
+};
+
+struct grid {
+    const char *name;  /* of the table, the JSON entry and the sheet */
+    const char *title; /* for readers, where several tables stand together */
+    struct {
+        struct column *items;
+        size_t count, capacity;
+    } columns;
+    struct {
+        struct row *items;
+        size_t count, capacity;
+    } rows;
+    struct strings notes; /* what has no room in the cells: which series each row is, warnings, hints */
+    struct {
+        struct quality **items;
+        size_t count, capacity;
+    } qualities;
+};
+
+struct grids {
+    struct grid *items;
+    size_t count, capacity;
+};
+
+/* All the columns come before the first row. */
+void grid_add_column(struct grid *grid, struct column column);
+/* The column of a metric, under the record's key. */
+struct column column_of_metric(const struct metric *metric);
+/* The new row's cells, all empty. They never move. */
+struct cell *grid_add_row(struct grid *grid, const struct series *series);
+/* NULL and "" are empty; the text must outlive the grid. */
+struct cell cell_text(const char *text);
+struct cell cell_number(double number);
+/* A number with its quality, which the grid keeps. */
+struct cell cell_measured(struct grid *grid, struct measurement measurement);
+bool cell_has_value(const struct cell *cell);
+void grid_free(struct grid *grid);
+void grids_free(struct grids *grids);
