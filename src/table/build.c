@@ -16,6 +16,7 @@ static void add_columns(struct grid *grid)
                                               .style = i < BUILD_INSTRUCTIONS ? STYLE_TEXT : STYLE_FIXED,
                                               .decimals = decimals[i],
                                               .scope_named = i != BUILD_TIME});
+    source_column_add(grid);
 }
 
 static bool belongs(const struct series *series)
@@ -98,6 +99,7 @@ static bool fill(struct grid *grid, const struct selection *selection, struct er
         else
             strings_printf(&grid->notes, "no row for %s", series_describe(series));
     }
+    source_column_fill(grid);
     note_table(grid);
     return true;
 }

@@ -55,3 +55,20 @@ const char *model_with_marks(const struct machine *machine, const struct quality
     strings_free(&marks);
     return model;
 }
+
+void source_column_add(struct grid *grid)
+{
+    grid_add_column(grid, (struct column){.name = "Source", .audience = FOR_TERMINAL, .optional = true});
+}
+
+void source_column_fill(struct grid *grid)
+{
+    bool any_published = false;
+    for (size_t i = 0; i < grid->rows.count; i++)
+        any_published |= grid->rows.items[i].series->first->source == SOURCE_PUBLISHED;
+    for (size_t i = 0; any_published && i < grid->rows.count; i++) {
+        const struct record *first = grid->rows.items[i].series->first;
+        grid->rows.items[i].cells[grid->columns.count - 1] =
+            cell_text(first->source == SOURCE_PUBLISHED ? "published" : intern_printf("yours: %s", first->label));
+    }
+}
