@@ -1,0 +1,306 @@
+#include "record/steps.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/intern.h"
+#include "record/json.h"
+#include "record/ratios.h"
+
+enum { LONGEST_STEP = 256 << 10, WINDOW = 4 * LONGEST_STEP, MOST_METRICS = 1000, MOST_STEPS = 2000000 };
+
+/* A measurement in 16 bytes. */
+struct step_value {
+    double value;
+    uint32_t share_ppb;
+    uint16_t name;
+    enum quality_state state;
+    enum quality_scope scope;
+};
+
+static const char *const kind_names[STEP_KIND_COUNT] = {
+    [STEP_COMPILE] = "compile", [STEP_LINK] = "link",   [STEP_ARCHIVE] = "archive",
+    [STEP_SCRIPT] = "script",   [STEP_OTHER] = "other",
+};
+
+const char *step_kind_name(enum step_kind kind) { return kind_names[kind]; }
+
+bool step_kind_is_tool(enum step_kind kind) { return kind <= STEP_ARCHIVE; }
+
+double step_end_s(const struct step *step) { return step->start_s + step->wall_s; }
+
+/* Most steps have the same metrics in the same order, so `likely` is tried first. */
+static uint16_t name_index(struct steps *steps, const char *name, size_t likely)
+{
+    struct strings *names = &steps->metric_names;
+    if (likely < names->count && names->items[likely] == name)
+        return (uint16_t)likely;
+    size_t index = 0;
+    while (index < names->count && !text_equal(names->items[index], name))
+        index++;
+    if (index == names->count)
+        APPEND(names) = intern(name);
+    return (uint16_t)index;
+}
+
+void steps_set_metrics(struct steps *steps, struct step *step, const struct measurements *metrics)
+{
+    if (metrics->count > step->value_count) {
+        step->first_value = (uint32_t)steps->values.count;
+        for (size_t i = 0; i < metrics->count; i++)
+            APPEND(&steps->values).value = NAN;
+    }
+    step->value_count = (uint32_t)metrics->count;
+    for (size_t i = 0; i < metrics->count; i++) {
+        const struct measurement *item = &metrics->items[i];
+        steps->values.items[step->first_value + i] = (struct step_value){
+            .value = item->value,
+            .share_ppb = (uint32_t)lround(fmin(fmax(item->quality.share, 0), 1) * 1e9),
+            .name = name_index(steps, item->name, i),
+            .state = item->quality.state,
+            .scope = item->quality.scope,
+        };
+    }
+    step->wall_s = measurements_value(metrics, "wall_s");
+    step->cpu_s = cpu_time_of(metrics).value;
+    step->memory_bytes = fmax(step->memory_bytes, measurements_value(metrics, "max_rss_bytes"));
+}
+
+void steps_get_metrics(const struct steps *steps, const struct step *step, struct measurements *metrics)
+{
+    metrics->count = 0;
+    for (size_t i = 0; i < step->value_count; i++) {
+        const struct step_value *item = &steps->values.items[step->first_value + i];
+        APPEND(metrics) = (struct measurement){
+            .name = steps->metric_names.items[item->name],
+            .value = item->value,
+            .quality = {.state = item->state, .scope = item->scope, .share = item->share_ppb / 1e9},
+        };
+    }
+}
+
+double steps_value(const struct steps *steps, const struct step *step, const char *metric)
+{
+    for (size_t i = 0; i < step->value_count; i++) {
+        const struct step_value *item = &steps->values.items[step->first_value + i];
+        if (strcmp(steps->metric_names.items[item->name], metric) == 0)
+            return item->value;
+    }
+    return NAN;
+}
+
+void steps_free(struct steps *steps)
+{
+    free(steps->items);
+    free(steps->values.items);
+    strings_free(&steps->metric_names);
+    *steps = (struct steps){0};
+}
+
+bool step_metric_adds_up(const char *metric) { return strcmp(metric, "max_rss_bytes") != 0; }
+
+void step_metrics_add(struct measurements *sum, const struct measurements *more)
+{
+    if (!sum->count) {
+        for (size_t i = 0; i < more->count; i++)
+            APPEND(sum) = more->items[i];
+        return;
+    }
+    for (size_t i = 0; i < sum->count; i++) {
+        struct measurement *total = &sum->items[i];
+        const bool in_step = i < more->count && more->items[i].name == total->name;
+        const struct measurement part = in_step ? more->items[i] : measurements_get(more, total->name);
+        total->value = step_metric_adds_up(total->name) ? total->value + part.value : fmax(total->value, part.value);
+        total->quality = quality_combine(&total->quality, &part.quality);
+    }
+}
+
+static json_t *step_to_json(const struct step *step, const struct measurements *metrics)
+{
+    json_t *object = json_object();
+    json_object_set_new_nocheck(object, "kind", json_string_nocheck(step_kind_name(step->kind)));
+    json_object_set_new_nocheck(object, "name", json_string(step->name));
+    json_object_set_new_nocheck(object, "parent", step->parent == STEP_NONE ? json_null() : json_integer(step->parent));
+    json_object_set_new_nocheck(object, "start_s", number_to_json(step->start_s));
+    json_object_set_new_nocheck(object, "exit", step->has_exit ? json_integer(step->exit) : json_null());
+    if (step->count)
+        json_object_set_new_nocheck(object, "count", json_integer(step->count));
+    if (step->memory_bytes > measurements_value(metrics, "max_rss_bytes"))
+        json_object_set_new_nocheck(object, "memory_bytes", number_to_json(step->memory_bytes));
+    measurements_to_json(metrics, object);
+    if (!json_object_size(json_object_get(object, "quality")))
+        json_object_del(object, "quality");
+    return object;
+}
+
+static int add_to_text(const char *bytes, size_t length, void *text)
+{
+    text_add_part(text, bytes, length);
+    return 0;
+}
+
+bool steps_write(const struct steps *steps, int fd, struct stored_text *written)
+{
+    *written = (struct stored_text){.fd = fd, .offset = lseek(fd, 0, SEEK_END)};
+    struct measurements metrics = {0};
+    struct text block = {0};
+    bool whole = written->offset >= 0;
+    text_add(&block, "[");
+    for (size_t i = 0; i < steps->count && whole; i++) {
+        steps_get_metrics(steps, &steps->items[i], &metrics);
+        json_t *object = step_to_json(&steps->items[i], &metrics);
+        text_add(&block, i ? "," : "");
+        json_dump_callback(object, add_to_text, &block, RECORD_JSON_FLAGS);
+        json_decref(object);
+        if (block.length >= LONGEST_STEP) {
+            whole = file_write_all(fd, block.bytes, block.length);
+            text_clear(&block);
+        }
+    }
+    text_add(&block, "]");
+    whole = whole && file_write_all(fd, block.bytes, block.length);
+    if (whole)
+        written->length = lseek(fd, 0, SEEK_CUR) - written->offset;
+    text_free(&block);
+    measurements_free(&metrics);
+    return whole;
+}
+
+/* The part of the array that is in memory. */
+struct window {
+    struct stored_text rest;
+    char *bytes;
+    size_t start, end;
+    int failure;
+};
+
+/* Skips white space, and gives the next character, with room for a whole step after it; '\0' at the end. */
+static char peek(struct window *window)
+{
+    for (;; window->start++) {
+        if (window->end - window->start < LONGEST_STEP && window->rest.length > 0) {
+            window->end -= window->start;
+            memmove(window->bytes, window->bytes + window->start, window->end);
+            window->start = 0;
+            const size_t wanted = MIN(WINDOW - window->end, (size_t)window->rest.length);
+            const ssize_t got = pread(window->rest.fd, window->bytes + window->end, wanted, window->rest.offset);
+            if (got != (ssize_t)wanted) {
+                window->failure = got < 0 ? errno : ENODATA;
+                return '\0';
+            }
+            window->end += wanted;
+            window->rest.offset += got;
+            window->rest.length -= got;
+        }
+        if (window->start == window->end)
+            return '\0';
+        const char next = window->bytes[window->start];
+        if (next != ' ' && next != '\t' && next != '\r' && next != '\n')
+            return next;
+    }
+}
+
+static bool take(struct window *window, char expected)
+{
+    const bool there = peek(window) == expected;
+    window->start += there;
+    return there;
+}
+
+/* Leaves `number` as it is if the key is absent or null. */
+static bool read_number(const json_t *object, const char *key, double least, double most, double *number,
+                        struct error *error)
+{
+    const json_t *value = json_object_get(object, key);
+    if (!value || json_is_null(value))
+        return true;
+    *number = json_number_value(value);
+    return (json_is_number(value) && *number >= least && *number <= most) ||
+           FAIL(error, "\"%s\" is not a number in its range", key);
+}
+
+static bool check_metrics(const struct measurements *metrics, struct error *error)
+{
+    static const char *const required[] = {"wall_s", "user_s", "sys_s"};
+    for (size_t i = 0; i < LENGTH(required); i++)
+        if (isnan(measurements_value(metrics, required[i])))
+            return FAIL(error, "\"%s\" is missing", required[i]);
+    for (size_t i = 0; i < metrics->count; i++)
+        if (metrics->items[i].value < 0 || metrics->items[i].value > 1e20)
+            return FAIL(error, "\"%s\" is not a number in its range", metrics->items[i].name);
+    return true;
+}
+
+static bool add_step(struct steps *steps, json_t *object, struct measurements *metrics, struct error *error)
+{
+    const char *name = json_string_value(json_object_get(object, "name"));
+    const char *kind = json_string_value(json_object_get(object, "kind"));
+    if (!name || !kind)
+        return FAIL(error, "it has no \"%s\"", name ? "kind" : "name");
+    /* A kind of a later release is `other` here. */
+    struct step step = {.name = intern(name)};
+    while (step.kind < STEP_OTHER && strcmp(kind_names[step.kind], kind) != 0)
+        step.kind++;
+    double parent = -1, exit = NAN, count = 0;
+    metrics->count = 0;
+    /* The first step has no parent, however that is spelt. */
+    if (!((!steps->count || read_number(object, "parent", -1, (double)steps->count - 1, &parent, error)) &&
+          read_number(object, "start_s", 0, 1e9, &step.start_s, error) &&
+          read_number(object, "exit", INT32_MIN, INT32_MAX, &exit, error) &&
+          read_number(object, "count", 0, INT32_MAX, &count, error) &&
+          read_number(object, "memory_bytes", 0, 1e20, &step.memory_bytes, error) &&
+          measurements_from_json(metrics, object, error) && check_metrics(metrics, error)))
+        return false;
+    step.parent = parent < 0 ? STEP_NONE : (uint32_t)parent;
+    step.count = (uint32_t)count;
+    step.has_exit = !isnan(exit);
+    step.exit = step.has_exit ? (int32_t)exit : 0;
+    steps_set_metrics(steps, &step, metrics);
+    APPEND(steps) = step;
+    if (steps->count > MOST_STEPS || steps->metric_names.count > MOST_METRICS)
+        return FAIL(error, "the limits are %d steps and %d metrics", MOST_STEPS, MOST_METRICS);
+    return true;
+}
+
+static bool read_step(struct window *window, struct steps *steps, struct measurements *metrics, struct error *error)
+{
+    if (peek(window) != '{')
+        return FAIL(error, "it is not an object");
+    json_error_t problem;
+    const size_t length = MIN(window->end - window->start, LONGEST_STEP);
+    json_t *object = json_loadb(window->bytes + window->start, length, JSON_DISABLE_EOF_CHECK, &problem);
+    if (!object && problem.position >= LONGEST_STEP)
+        return FAIL(error, "it is over the limit of %d KiB", LONGEST_STEP >> 10);
+    if (!object)
+        return FAIL(error, "%s", problem.text);
+    window->start += (size_t)problem.position;
+    const bool added = add_step(steps, object, metrics, error);
+    json_decref(object);
+    return added;
+}
+
+bool steps_read(const struct record *record, struct steps *steps, struct error *error)
+{
+    *steps = (struct steps){0};
+    if (!record->steps.length)
+        return true;
+    struct window window = {.rest = record->steps, .bytes = alloc_resize(NULL, WINDOW, 1)};
+    struct measurements metrics = {0};
+    bool sound = take(&window, '[') || FAIL(error, "the steps are not an array");
+    while (sound && !take(&window, ']'))
+        sound = (!steps->count || take(&window, ',') || FAIL(error, "a comma is missing before it")) &&
+                read_step(&window, steps, &metrics, error);
+    if (window.failure)
+        error_set(error, "cannot read the steps of record %s: %s", record->id, strerror(window.failure));
+    else if (!sound)
+        error_set(error, "step %zu of record %s (%s) is damaged: %s", steps->count, record->id, record->label,
+                  error->message);
+    measurements_free(&metrics);
+    free(window.bytes);
+    return sound && !window.failure;
+}
