@@ -8,6 +8,9 @@
 #define PARAM_FILE_BYTES "file_bytes" /* of all the files together */
 #define PARAM_FILE_COUNT "file_count"
 
+/* The warning of a disk figure that memory may have served. */
+#define WARNING_CACHED "cached"
+
 /* The work behind the published server table. */
 #define PUBLISHED_PRIME_LIMIT 20000
 #define PUBLISHED_CPU_EVENTS 10000

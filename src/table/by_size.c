@@ -1,0 +1,153 @@
+#include "table/by_size.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/intern.h"
+#include "table/kernel_counters.h"
+#include "table/label_groups.h"
+
+enum { KERNEL, LABEL, SOURCE };
+
+struct size_column {
+    uint64_t size;
+    size_t rate, ipc, cycles; /* indexes in the grid */
+};
+
+struct layout {
+    const struct size_table *shape;
+    struct size_column *items;
+    size_t count, capacity;
+    size_t best;
+};
+
+/* Splits SUITE/KERNEL[/SIZE]. */
+static const char *kernel_and_size(const struct series *series, uint64_t *size)
+{
+    const char *kernel = strchr(series->first->workload, '/') + 1, *slash = strrchr(kernel, '/');
+    if (slash && parse_count(slash + 1, size))
+        return intern_part(kernel, (size_t)(slash - kernel));
+    *size = SIZE_UNKNOWN;
+    return intern(kernel);
+}
+
+static struct size_column *column_of_size(struct layout *layout, uint64_t size)
+{
+    for (size_t i = 0; i < layout->count; i++)
+        if (layout->items[i].size == size)
+            return &layout->items[i];
+    struct size_column *added = &APPEND(layout);
+    added->size = size;
+    return added;
+}
+
+static int compare_sizes(const void *left, const void *right)
+{
+    const struct size_column *a = left, *b = right;
+    return (a->size > b->size) - (a->size < b->size);
+}
+
+static void find_sizes(struct layout *layout, const struct label_groups *groups)
+{
+    const size_t fixed = layout->shape->size_count;
+    for (size_t i = 0; i < fixed; i++)
+        column_of_size(layout, layout->shape->sizes[i]);
+    for (size_t g = 0; g < groups->count; g++) {
+        for (size_t i = 0; i < groups->items[g].series.count; i++) {
+            uint64_t size;
+            kernel_and_size(groups->items[g].series.items[i], &size);
+            column_of_size(layout, size);
+        }
+    }
+    if (layout->count > fixed)
+        qsort(layout->items + fixed, layout->count - fixed, sizeof *layout->items, compare_sizes);
+}
+
+static void add_columns(struct grid *grid, struct layout *layout)
+{
+    const struct size_table *shape = layout->shape;
+    grid_add_column(grid, (struct column){.name = shape->kernel_header});
+    grid_add_column(grid, (struct column){.name = "label"});
+    grid_add_column(grid, (struct column){.name = "source", .audience = FOR_PROGRAMS});
+    layout->best = grid->columns.count;
+    if (shape->marks_best)
+        grid_add_column(grid, (struct column){.name = "best size", .style = STYLE_FIXED, .audience = FOR_PROGRAMS});
+    for (size_t i = 0; i < layout->count; i++) {
+        const char *name = intern_printf("%s%s", shape->header_prefix, shape->size_name(layout->items[i].size));
+        layout->items[i].rate = grid->columns.count;
+        grid_add_column(grid, (struct column){.name = name, .style = STYLE_FIXED, .decimals = 2, .optional = true});
+    }
+    for (size_t i = 0; i < layout->count; i++) {
+        layout->items[i].ipc = grid->columns.count;
+        counter_column_add(grid, RATIO_IPC, shape->size_name(layout->items[i].size));
+    }
+    for (size_t i = 0; i < layout->count; i++) {
+        layout->items[i].cycles = grid->columns.count;
+        counter_column_add(grid, RATIO_CYCLES_PER_BYTE, shape->size_name(layout->items[i].size));
+    }
+}
+
+/* A lone size is no best one, and sizes that tie are all marked but name no best size. */
+static void mark_best(const struct layout *layout, struct cell *cells)
+{
+    double highest = 0;
+    size_t known = 0, marked = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        const double rate = cells[layout->items[i].rate].number;
+        if (layout->items[i].size != SIZE_UNKNOWN && !isnan(rate)) {
+            highest = fmax(highest, rate);
+            known++;
+        }
+    }
+    for (size_t i = 0; known > 1 && i < layout->count; i++) {
+        struct cell *cell = &cells[layout->items[i].rate];
+        cell->emphasised = layout->items[i].size != SIZE_UNKNOWN && cell->number == highest;
+        if (cell->emphasised)
+            cells[layout->best] = cell_number(marked++ ? NAN : (double)layout->items[i].size);
+    }
+}
+
+static void add_rows(struct grid *grid, struct layout *layout, const struct label_group *group)
+{
+    const size_t first_row = grid->rows.count;
+    struct map rows = {0};
+    for (size_t i = 0; i < group->series.count; i++) {
+        const struct series *series = group->series.items[i];
+        uint64_t size;
+        const char *kernel = kernel_and_size(series, &size);
+        if (map_get(&rows, kernel) == MAP_ABSENT) {
+            map_put(&rows, kernel, grid->rows.count);
+            grid_add_row(grid, series);
+        }
+        struct row *row = &grid->rows.items[map_get(&rows, kernel)];
+        if (series_compare_age(series, row->series) > 0)
+            row->series = series;
+        row->cells[KERNEL] = cell_text(kernel);
+        row->cells[LABEL] = cell_text(series->first->label);
+        row->cells[SOURCE] = cell_text(record_source_name(row->series->first->source));
+        const struct size_column *column = column_of_size(layout, size);
+        struct cell *rate = &row->cells[column->rate];
+        *rate = cell_measured(grid, median_scaled(series, "bytes_per_s", 1 / layout->shape->bytes_per_unit));
+        if (!isnan(rate->number))
+            rate->text = layout->shape->words(rate->number);
+        row->cells[column->ipc] = counter_cell(grid, series, RATIO_IPC);
+        row->cells[column->cycles] = counter_cell(grid, series, RATIO_CYCLES_PER_BYTE);
+    }
+    map_free(&rows);
+    for (size_t row = first_row; layout->shape->marks_best && row < grid->rows.count; row++)
+        mark_best(layout, grid->rows.items[row].cells);
+    label_group_note(grid, first_row, group);
+}
+
+void size_table_fill(const struct size_table *shape, struct grid *grid, const struct selection *selection)
+{
+    struct label_groups groups = label_groups_gather(grid, selection);
+    struct layout layout = {.shape = shape};
+    find_sizes(&layout, &groups);
+    add_columns(grid, &layout);
+    for (size_t i = 0; i < groups.count; i++)
+        add_rows(grid, &layout, &groups.items[i]);
+    free(layout.items);
+    label_groups_free(&groups);
+}
