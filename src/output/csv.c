@@ -10,29 +10,31 @@
 static bool semicolons(const struct output *output) { return output->dialect == CSV_SEMICOLON_DIALECT; }
 
 /* A leading apostrophe keeps a spreadsheet from taking text for a formula. */
-static void write_words(const struct output *output, const char *words)
+static void write_words(const struct output *output, const char *words, bool quoted)
 {
     const char first = words[strspn(words, " \n")];
     char *guarded = first && strchr("=+-@\t\r'", first) ? alloc_printf("'%s", words) : NULL;
     const char *cell = guarded ? guarded : words;
     const size_t length = strlen(cell);
-    if (strpbrk(cell, ",;\t\"\r\n") || (length && (cell[0] == ' ' || cell[length - 1] == ' ')))
+    if (quoted || strpbrk(cell, ",;\t\"\r\n") || (length && (cell[0] == ' ' || cell[length - 1] == ' ')))
         csv_fwrite(output->stream, cell, length);
     else
         fputs(cell, output->stream);
     free(guarded);
 }
 
-static void write_cell(const struct output *output, const struct column *column, const struct cell *cell)
+static void write_cell(const struct output *output, const struct column *column, const struct cell *cell, size_t place)
 {
+    /* Gnumeric takes its separator from beside the first quoted cell, and a comma if there is none. */
+    const bool quoted = semicolons(output) && place == 1;
     if (!isnan(cell->number)) {
         struct number_text number = cell_plain_number(column, cell->number);
         char *point = strchr(number.text, '.');
         if (point && semicolons(output))
             *point = ',';
         fputs(number.text, output->stream);
-    } else if (cell->text) {
-        write_words(output, cell->text);
+    } else if (cell->text || quoted) {
+        write_words(output, cell->text ? cell->text : "", quoted);
     }
 }
 
@@ -51,7 +53,7 @@ void csv_write_header(const struct output *output, const struct grid *grid)
     if (semicolons(output))
         fputs("\xef\xbb\xbf", output->stream);
     for (size_t i = 0; i < shown.count; i++) {
-        write_words(output, grid->columns.items[shown.items[i]].name);
+        write_words(output, grid->columns.items[shown.items[i]].name, false);
         end_cell(output, i + 1 == shown.count);
     }
     free(shown.items);
@@ -62,7 +64,7 @@ void csv_write_rows(const struct output *output, const struct grid *grid)
     const struct shown_columns shown = columns_shown(grid, FOR_PROGRAMS);
     for (size_t row = 0; row < grid->rows.count; row++) {
         for (size_t i = 0; i < shown.count; i++) {
-            write_cell(output, &grid->columns.items[shown.items[i]], &grid->rows.items[row].cells[shown.items[i]]);
+            write_cell(output, &grid->columns.items[shown.items[i]], &grid->rows.items[row].cells[shown.items[i]], i);
             end_cell(output, i + 1 == shown.count);
         }
     }
