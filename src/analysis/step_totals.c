@@ -119,3 +119,9 @@ struct step_list steps_to_blame(const struct steps *steps)
     free(suspects);
     return blamed;
 }
+
+const struct record *series_profile(const struct series *series)
+{
+    const struct record *record = series->median ? series->median : series->runs[series->run_count - 1];
+    return record->steps.length ? record : NULL;
+}

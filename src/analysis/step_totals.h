@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/timeline.h"
+#include "record/series.h"
 
 /* Steps taken together. */
 struct step_total {
@@ -34,3 +35,6 @@ struct step_list {
 /* The steps that made the command fail: those that failed, as all their ancestors did, with no such child.
  * Where a compiler, linker or archiver is among them, only those. */
 struct step_list steps_to_blame(const struct steps *steps);
+
+/* The run whose steps stand for a series: its median run, or with none usable its last. NULL if it has no steps. */
+const struct record *series_profile(const struct series *series);
