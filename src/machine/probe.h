@@ -1,0 +1,17 @@
+/* Reading the files below a machine's root, for this folder. All text is interned. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* NULL if the file is missing or empty. */
+const char *probe_text(const char *root, const char *path);
+/* 0 if it holds no number. */
+double probe_number(const char *root, const char *path);
+bool probe_exists(const char *root, const char *path);
+/* What follows the separator on the first line that starts with `key`, as in `model name  : x`; else NULL. */
+const char *probe_field(const char *text, const char *key, char separator);
+/* The bytes that one read gives; 0 if the file is missing. */
+size_t probe_bytes(const char *root, const char *path, void *bytes, size_t size);
+/* The rest of the device tree's first `compatible` entry that has this start; else NULL. */
+const char *probe_board(const char *root, const char *start);
