@@ -3,17 +3,10 @@
 
 #include "cli/options.h"
 #include "cli/saving.h"
+#include "cli/variants.h"
 #include "measure/batch.h"
 #include "measure/command_run.h"
 #include "record/series.h"
-
-struct variant {
-    const char **argv;
-    const char *label;
-    const char *command; /* as a shell line, with its secrets masked */
-    double first_cpu_s, warmup_cpu_s;
-    double turn_s; /* what its last turn took, with the prepare line; 0 before the first */
-};
 
 struct measuring {
     const struct options *options;
@@ -41,7 +34,7 @@ bool measuring_conclude(struct measuring *measuring, struct error *error);
 void measuring_close(struct measuring *measuring);
 
 /* For a pass of one's own: */
-/* Runs --prepare, if there is one. If that line fails, so does this. */
+/* Runs --prepare, if there is one. If that line fails, so does this, unless a signal asked to stop. */
 bool measuring_prepare(struct measuring *measuring, struct error *error);
 /* How to start `argv`, with its output where the options send it. */
 struct launch measuring_launch(struct measuring *measuring, const char *const *argv);

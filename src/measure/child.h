@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "measure/descendants.h"
 
 struct launch {
     const char *const *argv;
@@ -17,10 +18,7 @@ struct child {
     pid_t pid;
     int gate_fd, report_fd;
     int64_t started_ns;
-    struct {
-        pid_t *items;
-        size_t count, capacity;
-    } strangers; /* processes that earlier commands left behind */
+    struct processes strangers; /* processes that earlier commands left behind */
 };
 
 struct ending {

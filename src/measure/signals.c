@@ -6,11 +6,11 @@
 #include "base/alloc.h"
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-static const int changed_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGXFSZ};
+static const int changed_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGXFSZ, SIGCONT};
 
 static bool remembered;
 static sigset_t original_mask, originally_ignored;
-static volatile sig_atomic_t stop_request, unshared;
+static volatile sig_atomic_t stop_request, unshared, continuations;
 
 static void note_stop(int number, siginfo_t *details, void *context)
 {
@@ -23,6 +23,12 @@ static void note_stop(int number, siginfo_t *details, void *context)
 }
 
 static void wake(int number) { (void)number; }
+
+static void note_continuation(int number)
+{
+    (void)number;
+    continuations++;
+}
 
 void signals_remember(void)
 {
@@ -57,6 +63,7 @@ void signals_watch(void)
             sigaction(stop_signals[i], &stop, NULL);
     /* Also where it was ignored: the kernel would then discard the children's exit statuses. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake, .sa_flags = SA_RESTART | SA_NOCLDSTOP}, NULL);
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = note_continuation, .sa_flags = SA_RESTART}, NULL);
     signal(SIGPIPE, SIG_IGN);
 }
 
@@ -68,6 +75,8 @@ void signals_restore(void)
 }
 
 int signals_stop_request(void) { return stop_request; }
+
+int signals_continuations(void) { return continuations; }
 
 int signals_take_unshared(void)
 {

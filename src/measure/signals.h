@@ -19,5 +19,7 @@ int signals_stop_request(void);
 /* Once for each arrival: the signal, if it came to buildgauge alone and not from the terminal to the whole
  * foreground group; else 0. */
 int signals_take_unshared(void);
+/* How often buildgauge was continued after a stop, as after Ctrl-Z. */
+int signals_continuations(void);
 /* Raises the stop signal with its default action. For main. */
 void signals_raise_stop(void);
