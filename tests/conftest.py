@@ -1,10 +1,16 @@
 """What the tests of the real binary share, and their TAP output for `make check`."""
+import contextlib
 import csv
+import fcntl
 import io
 import itertools
 import json
 import os
+import pty
+import signal
+import struct
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -43,6 +49,27 @@ class Buildgauge:
         defaults = dict(cwd=self.folder, env=self.env, encoding="utf-8", stdin=subprocess.DEVNULL,
                         stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         return subprocess.Popen([self.program, *map(str, arguments)], **{**defaults, **options})
+
+    def on_terminal(self, *arguments, columns=80, typed=None, **environment):
+        """What it writes to a terminal, and its wait status. `typed` is (text to wait for, keys to send)."""
+        pid, terminal = pty.fork()
+        if pid == 0:
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+            # A background job, such as a CI step, starts with these ignored.
+            for number in (signal.SIGINT, signal.SIGQUIT):
+                signal.signal(number, signal.SIG_DFL)
+            os.chdir(self.folder)
+            os.execve(self.program, [self.program, *map(str, arguments)], {**self.env, "TERM": "xterm", **environment})
+        shown = b""
+        with contextlib.suppress(OSError):
+            while block := os.read(terminal, 65536):
+                shown += block
+                if typed and typed[0].encode() in shown:
+                    os.write(terminal, typed[1].encode())
+                    typed = None
+        status = os.waitpid(pid, 0)[1]
+        os.close(terminal)
+        return shown.decode().replace("\r\n", "\n"), status
 
     def records(self):
         return [json.loads(line) for line in self.results.read_text().splitlines()] if self.results.exists() else []

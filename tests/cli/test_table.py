@@ -1,3 +1,8 @@
+import json
+import os
+
+import pytest
+
 BUILD_HEADER = "Vendor,CPU Model,Arch,Release Y/Q,Instructions #,Clock Cycles #,Avg. Instr./Cycle,Total Time s"
 I9 = {"vendor": "Intel", "model": "i9-9900K", "arch": "amd64", "threads": 16, "hypervisor": "KVM"}
 COUNTS = {"wall_s": 174.346811364, "instructions": 4448729708491, "cycles": 6838600240070}
@@ -9,3 +14,115 @@ def test_the_build_table_is_the_published_one(buildgauge):
     assert done.stdout.splitlines() == [
         BUILD_HEADER, "Intel,i9-9900K (in KVM),amd64,2018/4,4448729708491,6838600240070,0.65,174.346811364"]
     assert "row 1 is box: make" in done.stderr
+
+
+def test_user_only_is_in_the_bracket_and_scaled_in_place(buildgauge):
+    doubtful = {"state": "scaled", "share": 0.0218, "scope": "user"}
+    buildgauge.save(COUNTS, machine=I9, quality={"cycles": doubtful, "instructions": {"scope": "user"}})
+    done = buildgauge("table", "build", "-f", "csv")
+    assert '"i9-9900K (in KVM, user-only)",amd64,2018/4,4448729708491,6838600240070,0.65,' in done.stdout
+    assert "Clock Cycles #: scaled 2.18%" in done.stderr
+    for form in ("text", "markdown"):
+        shown = buildgauge("table", "build", "-f", form).stdout
+        assert "6,838,600,240,070 (scaled 2.18%)" in shown and "0.65 (scaled 2.18%)" in shown
+    (row,) = json.loads(buildgauge("table", "build", "-f", "json").stdout)["tables"][0]["rows"]
+    assert list(row) == BUILD_HEADER.split(",") + ["quality"]
+    assert (row["Instructions #"], row["Avg. Instr./Cycle"]) == (4448729708491, 0.65)
+    assert row["quality"]["Clock Cycles #"] == doubtful
+
+
+def test_what_is_unknown_is_empty_and_has_a_hint(buildgauge):
+    buildgauge.save({"wall_s": 2, "cycles": None}, machine={"model": "New", "hypervisor": "none"},
+                    quality={"cycles": {"state": "denied"}})
+    done = buildgauge("table", "build", "-f", "csv")
+    assert done.stdout.splitlines()[1] == ",New,,,,,,2.000000000"
+    assert "--machine release=" in done.stderr
+    assert "denied" in buildgauge("table", "build").stdout
+
+
+def test_a_row_is_one_run(buildgauge):
+    for wall, cycles in ((3, 10), (1, 20), (2, 40)):
+        buildgauge.save({"wall_s": wall, "cycles": cycles, "instructions": 20})
+    buildgauge.save({"wall_s": 0.1}, exit=2)
+    (row,) = buildgauge.rows("table", "summary")
+    assert [row[key] for key in ("runs", "spread", "wall_s", "cycles", "ipc", "branches")] == ["3", "1", "2", "40", "0.5", ""]
+    assert [row["status"] for row in buildgauge.rows("table", "runs")] == ["ok", "ok", "ok", "failed"]
+
+
+@pytest.mark.parametrize("table", ["summary", "runs", "list"])
+def test_released_columns_keep_their_places(buildgauge, table):
+    buildgauge.save({"wall_s": 1, "LLC-loads": 5})
+    released = (buildgauge.fixtures / "formats" / f"{table}-header.csv").read_text().strip().split(",")
+    (row,) = buildgauge.rows(*([] if table == "list" else ["table"]), table)
+    assert list(row)[:len(released)] == released
+    assert table == "list" or row["LLC-loads"] == "5"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "'quoted"])
+def test_a_formula_stays_text(buildgauge, text):
+    buildgauge.save({"wall_s": 1, text: 2}, label=text, workload='a "b",\nc')
+    (row,) = buildgauge.rows("table", "runs")
+    assert (row["label"], row["workload"], row["'" + text]) == ("'" + text, 'a "b",\nc', "2")
+
+
+def test_users_text_cannot_steer_markdown_or_a_terminal(buildgauge):
+    buildgauge.save({"wall_s": 1}, label="a|b <i> *c*\n\x1b[2J")
+    assert "| a\\|b \\<i\\> \\*c\\*" in buildgauge("list", "-f", "markdown").stdout.splitlines()[2]
+    done = buildgauge("table", "all")
+    assert "\x1b" not in done.stdout + done.stderr
+
+
+def test_sources_and_workloads_select(buildgauge):
+    for wall, batch, label, workload in ((1, "a", "x", "make"), (2, "b", "x", "make"), (3, "c", "y", "ninja")):
+        buildgauge.save({"wall_s": wall}, batch=batch, label=label, workload=workload)
+
+    def walls(*arguments):
+        return [row["wall_s"] for row in buildgauge.rows("table", "summary", *arguments)]
+
+    assert walls("y", "x", "x") == ["3", "1", "2"]
+    assert walls("x@1") == ["1"]
+    assert walls(buildgauge.rows("list")[1]["series"]) == ["2"]
+    assert walls("--workload", "ninja") == ["3"]
+    os.rename(buildgauge.results, buildgauge.folder / "x")
+    assert walls("./x") == ["1", "2", "3"]
+    piped = buildgauge("list", "--results", "-", input=(buildgauge.folder / "x").read_text())
+    assert len(piped.stdout.splitlines()) == 4
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["table"], "the tables are"), (["table", "bild"], "the tables are"), (["table", "build", "bx"], "did you mean box"),
+    (["table", "build", "-f", "yaml"], "the formats are"), (["table", "all", "-f", "csv"], "only one table"),
+    (["table", "build", "--workload", "w"], "no series has"), (["tabel"], "did you mean table"),
+    (["table", "build", "-o", "results.jsonl"], "not overwritten"), (["table", "build", "-o", "/dev/full"], "No space"),
+    (["--results", "results.jsonl", "list", "-r", "2"], "list has no option --runs"),
+])
+def test_mistakes_are_named(buildgauge, arguments, message):
+    buildgauge.save({"wall_s": 1})
+    assert message in buildgauge(*arguments, status=2).stderr
+    assert len(buildgauge.records()) == 1
+
+
+def test_a_failed_write_to_standard_output_is_an_error(buildgauge):
+    with open("/dev/full", "w") as full:
+        assert "No space" in buildgauge("table", "build", stdout=full, status=2).stderr
+
+
+def test_the_ending_of_the_file_chooses_the_format(buildgauge):
+    buildgauge.save(COUNTS)
+    for name, start in (("t.CSV", "Vendor,"), ("t.md", "| Vendor |"), ("t.json", '{"tables"'), ("t", "Vendor  ")):
+        assert buildgauge("table", "build", "-o", name).stdout == ""
+        assert (buildgauge.folder / name).read_text().startswith(start)
+
+
+def test_a_narrow_terminal_cuts_no_number(buildgauge):
+    buildgauge.save(COUNTS, machine=I9, workload="make " + "long words " * 10)
+    shown, status = buildgauge.on_terminal("table", "all", columns=50)
+    assert status == 0 and max(map(len, shown.splitlines())) <= 50
+    assert shown.count("4,448,729,708,491") == 3
+
+
+def test_a_long_table_stays_aligned(buildgauge):
+    for n in range(1200):
+        buildgauge.save({"wall_s": n * n}, batch=str(n), machine={"model": "wide model" if n == 1100 else "a"})
+    lines = buildgauge("table", "build").stdout.splitlines()
+    assert len(lines) == 1201 and len(set(map(len, lines))) == 1
