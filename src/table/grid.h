@@ -30,6 +30,7 @@ struct cell {
     double number;                 /* NAN if there is none */
     const char *text;              /* beside a number: what readers see in its place */
     const struct quality *quality; /* NULL if plain */
+    const struct series *series;   /* where a row is made of several series: the one behind this cell */
     bool emphasised;
 };
 
