@@ -18,7 +18,8 @@ dist_pkgdata_DATA =
 unit_tests =
 binary_tests =
 test_helpers =
-EXTRA_DIST = LICENSE README.md docs scripts
+EXTRA_DIST = LICENSE README.md docs scripts .clang-format .clang-tidy
+dist_man_MANS = docs/buildgauge.1
 CLEANFILES =
 
 include src/base/Makemodule.am
@@ -28,6 +29,7 @@ include src/table/Makemodule.am
 include src/output/Makemodule.am
 include src/cli/Makemodule.am
 include data/Makemodule.am
+include scripts/Makemodule.am
 include parts/counters.am
 include parts/bench.am
 include parts/import.am

@@ -9,6 +9,7 @@
 #include "base/intern.h"
 #include "base/nearest.h"
 #include "base/number.h"
+#include "record/secrets.h"
 
 enum { OPERAND = 1, FIRST_LONG_CODE = 256, MOST_RUNS = 1000000, MOST_SECONDS = 86400 };
 
@@ -165,6 +166,17 @@ static bool check_options(const struct parser *parser, const struct options *opt
     return command->wraps || options->labels.count <= 1 || FAIL(error, "--label is given twice");
 }
 
+static void apply_label_prefix(struct options *options)
+{
+    struct strings *labels = &options->labels;
+    for (size_t i = labels->count; options->lines.count > 1 && i < options->lines.count; i++)
+        APPEND(labels) = mask_secrets(options->lines.items[i]);
+    for (size_t i = 0; i < labels->count; i++)
+        labels->items[i] = intern_printf("%s/%s", options->label_prefix, labels->items[i]);
+    if (!labels->count)
+        APPEND(labels) = options->label_prefix;
+}
+
 /* Whose exit status an error gets when it comes before the command's name. */
 static const struct command *likely_command(int argc, char **argv)
 {
@@ -188,6 +200,8 @@ bool arguments_parse(int argc, char **argv, const struct command **command, stru
     else if (!parser.command && argc > 1 && !options->help && !options->version)
         parser.command = command_find("run");
     parsed = parsed && (!parser.command || check_options(&parser, options, error));
+    if (options->label_prefix)
+        apply_label_prefix(options);
     *command = parser.command;
     free(parser.long_options);
     free(parser.given);

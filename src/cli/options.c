@@ -40,6 +40,8 @@ const struct option_row option_rows[] = {
      .help = "where workloads put their files (default: the current folder)"},
     {.letter = 'l', .name = "label", .value = "NAME", .type = OPTION_TEXTS, FIELD(labels),
      .commands = RECORDING | IN_EDIT, .help = "the name of the machine or variant"},
+    {.name = "label-prefix", .value = "NAME", .type = OPTION_TEXT, FIELD(label_prefix), .commands = MEASURING,
+     .help = "label the records NAME, or NAME/LABEL where they have labels of their own"},
     {.name = "workload", .value = "NAME", .type = OPTION_TEXT, FIELD(workload),
      .commands = WRAPPING | IN_IMPORT | IN_EDIT | READING, .help = "what was measured"},
     {.name = "machine", .value = "KEY=VALUE", .type = OPTION_FACT, FIELD(machine), .commands = RECORDING | IN_EDIT,

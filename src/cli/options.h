@@ -28,6 +28,7 @@ struct options {
     struct strings operands;
     struct strings lines; /* -c */
     struct strings labels;
+    const char *label_prefix; /* already applied to `labels` */
     const char *workload;
     const char *results;
     bool no_save;
