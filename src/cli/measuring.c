@@ -167,6 +167,8 @@ static bool take_turn(struct measuring *measuring, const struct turn *turn, run_
     const struct launch launch = measuring_launch(measuring, variant->argv);
     struct ending ending;
     const bool measured = measure_command(method, context, &launch, measuring->events, record, &ending, error);
+    if (measured && measuring->after_run && !is_warmup(measuring, turn) && !record_failed(record))
+        measuring->after_run(context, record);
     variant->turn_s = clock_seconds_since(started);
     if (measured && record_failed(record))
         report_failure(measuring, turn, &ending);

@@ -19,6 +19,8 @@ struct measuring {
     struct records records;
     struct catalog catalog; /* of those records, once measuring_summarise has run */
     int status;             /* the exit status of the run that failed, else 0 */
+    /* Unless NULL: called with the method's context as soon as a counted run has ended well. */
+    void (*after_run)(void *context, const struct record *record);
     int hidden_fd;          /* holds the output that --quiet hides; else -1 */
 };
 

@@ -70,13 +70,24 @@ static struct libscols_table *new_table(struct layout *layout, const struct show
         const size_t column = band->items[i];
         const int flags = is_text(&layout->grid->columns.items[column]) ? 0 : SCOLS_FL_RIGHT;
         struct libscols_column *added = alloc_checked(
-            scols_table_new_column(table, render_name(layout, column), (double)layout->widths[column], flags));
+            scols_table_new_column(table, render_name(layout, column), 0, flags));
         if (layout->output->width) {
             scols_column_set_flags(added, flags | SCOLS_FL_WRAP);
             scols_column_set_wrapfunc(added, scols_wrapnl_chunksize, scols_wrapnl_nextchunk, NULL);
         }
     }
     return table;
+}
+
+/* libsmartcols sizes a column by the cells that it holds, so the first of each batch is made full width. */
+static char *fit(const struct layout *layout, size_t column, const char *cell, bool padded)
+{
+    const size_t width = layout->widths[column], used = text_width(cell);
+    if (!padded || used >= width)
+        return text_broken(cell, width);
+    const int spare = (int)(width - used);
+    return is_text(&layout->grid->columns.items[column]) ? alloc_printf("%s%*s", cell, spare, "")
+                                                         : alloc_printf("%*s%s", spare, "", cell);
 }
 
 static void print_band(struct layout *layout, const struct shown_columns *band)
@@ -87,8 +98,9 @@ static void print_band(struct layout *layout, const struct shown_columns *band)
         for (const size_t end = MIN(row + ROWS_AT_ONCE, layout->grid->rows.count); row < end; row++) {
             struct libscols_line *line = alloc_checked(scols_table_new_line(table, NULL));
             for (size_t i = 0; i < band->count; i++) {
-                const char *cell = render(layout, row, band->items[i]);
-                scols_line_refer_data(line, i, text_broken(cell, layout->widths[band->items[i]]));
+                const size_t column = band->items[i];
+                const bool padded = row % ROWS_AT_ONCE == 0 && layout->grid->rows.count > ROWS_AT_ONCE;
+                scols_line_refer_data(line, i, fit(layout, column, render(layout, row, column), padded));
             }
         }
         scols_print_table(table);

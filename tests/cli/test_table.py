@@ -103,6 +103,7 @@ def test_mistakes_are_named(buildgauge, arguments, message):
 
 
 def test_a_failed_write_to_standard_output_is_an_error(buildgauge):
+    buildgauge.save(COUNTS)
     with open("/dev/full", "w") as full:
         assert "No space" in buildgauge("table", "build", stdout=full, status=2).stderr
 
