@@ -44,7 +44,7 @@ static const char *range_around(const struct series *series, const struct measur
         !series_range(series, shown->name, &lowest, &highest))
         return "";
     if (shown->value == 0)
-        return intern_printf("up to %s", unit_format(unit, highest).text);
+        return highest > 0 ? intern_printf("up to %s", unit_format(unit, highest).text) : "";
     return intern_printf("-%.1f%% +%.1f%%", 100 * (1 - lowest / shown->value), 100 * (highest / shown->value - 1));
 }
 
