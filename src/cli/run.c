@@ -1,15 +1,35 @@
 #include "cli/command.h"
+#include "cli/estimating.h"
 #include "cli/measuring.h"
+#include "measure/signals.h"
+#include "measure/valgrind_pass.h"
+#include "output/messages.h"
+
+static bool measure(struct measuring *measuring, struct error *error)
+{
+    const bool estimate = measuring->options->estimate;
+    struct estimating estimating = {0};
+    measuring->after_run = estimate ? estimating_probe : NULL;
+    const bool repeated = measuring_repeat(measuring, count_process_tree, &estimating, error);
+    const bool all_ran = repeated && !measuring->status && !signals_stop_request();
+    const bool amended = !estimate || !all_ran || estimating_amend(&estimating, measuring, error);
+    estimating_free(&estimating);
+    measuring_summarise(measuring, !estimate);
+    if (amended)
+        return repeated && measuring_conclude(measuring, error);
+    /* The timed runs stand without their estimate. */
+    struct error lesser;
+    if (!measuring_conclude(measuring, &lesser))
+        say_error(&lesser);
+    return false;
+}
 
 static bool run(const struct options *options, int *status, struct error *error)
 {
+    if (options->estimate && !valgrind_is_installed(error))
+        return false;
     struct measuring measuring;
-    bool sound = measuring_open(&measuring, options, error);
-    if (sound) {
-        sound = measuring_repeat(&measuring, count_process_tree, NULL, error);
-        measuring_summarise(&measuring, true);
-        sound = sound && measuring_conclude(&measuring, error);
-    }
+    const bool sound = measuring_open(&measuring, options, error) && measure(&measuring, error);
     *status = measuring.status;
     measuring_close(&measuring);
     return sound;
