@@ -21,7 +21,7 @@ struct measuring {
     int status;             /* the exit status of the run that failed, else 0 */
     /* Unless NULL: called with the method's context as soon as a counted run has ended well. */
     void (*after_run)(void *context, const struct record *record);
-    int hidden_fd;          /* holds the output that --quiet hides; else -1 */
+    int hidden_fd; /* holds the output that --quiet hides; else -1 */
 };
 
 /* Checks all that can be checked before a long build. Call measuring_close whatever it returns. */

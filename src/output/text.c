@@ -69,8 +69,8 @@ static struct libscols_table *new_table(struct layout *layout, const struct show
     for (size_t i = 0; i < band->count; i++) {
         const size_t column = band->items[i];
         const int flags = is_text(&layout->grid->columns.items[column]) ? 0 : SCOLS_FL_RIGHT;
-        struct libscols_column *added = alloc_checked(
-            scols_table_new_column(table, render_name(layout, column), 0, flags));
+        struct libscols_column *added =
+            alloc_checked(scols_table_new_column(table, render_name(layout, column), 0, flags));
         if (layout->output->width) {
             scols_column_set_flags(added, flags | SCOLS_FL_WRAP);
             scols_column_set_wrapfunc(added, scols_wrapnl_chunksize, scols_wrapnl_nextchunk, NULL);
