@@ -7,6 +7,7 @@
 #include "base/intern.h"
 #include "table/kernel_counters.h"
 #include "table/label_groups.h"
+#include "table/remarks.h"
 
 enum { KERNEL, LABEL, SOURCE };
 
@@ -86,6 +87,7 @@ static void add_columns(struct grid *grid, struct layout *layout)
         layout->items[i].cycles = grid->columns.count;
         counter_column_add(grid, RATIO_CYCLES_PER_BYTE, shape->size_name(layout->items[i].size));
     }
+    source_column_add(grid);
 }
 
 /* A lone size is no best one, and sizes that tie are all marked but name no best size. */
@@ -128,7 +130,7 @@ static void add_rows(struct grid *grid, struct layout *layout, const struct labe
         row->cells[SOURCE] = cell_text(record_source_name(row->series->first->source));
         const struct size_column *column = column_of_size(layout, size);
         struct cell *rate = &row->cells[column->rate];
-        *rate = cell_measured(grid, median_scaled(series, "bytes_per_s", 1 / layout->shape->bytes_per_unit));
+        *rate = cell_of_series(grid, series, median_scaled(series, "bytes_per_s", 1 / layout->shape->bytes_per_unit));
         if (!isnan(rate->number))
             rate->text = layout->shape->words(rate->number);
         row->cells[column->ipc] = counter_cell(grid, series, RATIO_IPC);
@@ -148,6 +150,7 @@ void size_table_fill(const struct size_table *shape, struct grid *grid, const st
     add_columns(grid, &layout);
     for (size_t i = 0; i < groups.count; i++)
         add_rows(grid, &layout, &groups.items[i]);
+    source_column_fill(grid);
     free(layout.items);
     label_groups_free(&groups);
 }

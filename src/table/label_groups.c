@@ -179,3 +179,10 @@ struct measurement median_scaled(const struct series *series, const char *metric
     measurement.value *= factor;
     return measurement;
 }
+
+struct cell cell_of_series(struct grid *grid, const struct series *series, struct measurement measurement)
+{
+    struct cell cell = cell_measured(grid, measurement);
+    cell.series = series;
+    return cell;
+}

@@ -27,3 +27,5 @@ void label_group_note(struct grid *grid, size_t first_row, const struct label_gr
 
 /* A metric of the median run, multiplied by `factor`. Unknown for a NULL series. */
 struct measurement median_scaled(const struct series *series, const char *metric, double factor);
+/* The cell of a figure that comes from this series, which may be NULL. */
+struct cell cell_of_series(struct grid *grid, const struct series *series, struct measurement measurement);

@@ -26,7 +26,7 @@ static void add_row(struct grid *grid, const struct series *series)
     cells[OPERATION] = cell_text(strchr(series->first->workload, '/') + 1);
     cells[LABEL] = cell_text(series->first->label);
     cells[SOURCE] = cell_text(record_source_name(series->first->source));
-    cells[READ_TIME] = cells[SECONDS] = cell_measured(grid, seconds);
+    cells[READ_TIME] = cells[SECONDS] = cell_of_series(grid, series, seconds);
     cells[IPC] = counter_cell(grid, series, RATIO_IPC);
     cells[CYCLES] = counter_cell(grid, series, RATIO_CYCLES_PER_OP);
 }

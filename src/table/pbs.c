@@ -45,6 +45,7 @@ static void add_columns(struct grid *grid)
         counter_column_add(grid, RATIO_IPC, speeds[i].name);
     for (size_t i = 0; i < SPEED_COUNT; i++)
         counter_column_add(grid, RATIO_CYCLES_PER_BYTE, speeds[i].name);
+    source_column_add(grid);
 }
 
 static const struct series *speed_series(const struct label_group *group, size_t speed)
@@ -67,7 +68,7 @@ static double fill_speeds(struct grid *grid, struct cell *cells, const struct la
     for (size_t i = 0; i < SPEED_COUNT; i++) {
         const struct series *series = speed_series(group, i);
         const struct measurement speed = median_scaled(series, "bytes_per_s", 1e-6);
-        cells[speeds[i].column] = cell_measured(grid, speed);
+        cells[speeds[i].column] = cell_of_series(grid, series, speed);
         if (!isnan(speed.value))
             cells[FIRST_SHARE + i] = cell_text(intern_printf("%.0f%%", 100 * speed.value / speeds[i].mark));
         cells[FIRST_IPC + i] = counter_cell(grid, series, RATIO_IPC);
@@ -123,6 +124,7 @@ static bool fill(struct grid *grid, const struct selection *selection, struct er
         if (has_a_speed(&groups.items[i]))
             add_row(grid, &groups.items[i]);
     label_groups_free(&groups);
+    source_column_fill(grid);
     note_table(grid);
     return true;
 }

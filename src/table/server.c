@@ -48,6 +48,7 @@ static void add_columns(struct grid *grid, const struct strings *workloads)
         counter_column_add(grid, RATIO_IPC, workloads->items[i]);
         counter_column_add(grid, RATIO_CYCLES_PER_OP, workloads->items[i]);
     }
+    source_column_add(grid);
 }
 
 /* Three figures or more, ungrouped and without zeros at the end, as the published cells have them. */
@@ -86,6 +87,13 @@ static void add_percentile(struct text *words, const struct series *series)
     text_printf(words, "P₉₅ = %sms", short_number(milliseconds).text);
 }
 
+static struct cell words_cell(struct text *words, const struct series *series)
+{
+    struct cell cell = cell_text(text_finish(words));
+    cell.series = series;
+    return cell;
+}
+
 static struct cell cpu_words(const struct series *cpu)
 {
     const double seconds = cpu_seconds(cpu).value;
@@ -93,7 +101,7 @@ static struct cell cpu_words(const struct series *cpu)
     if (!isnan(seconds))
         text_printf(&words, "%s sec%s", short_number(seconds).text, seconds > SLOW_CPU_SECONDS ? " ⚠️" : "");
     add_percentile(&words, if_published_work(cpu));
-    return cell_text(text_finish(&words));
+    return words_cell(&words, cpu);
 }
 
 static const char *io_mark(const struct series *io, double per_s)
@@ -128,7 +136,7 @@ static struct cell io_words(const struct series *io)
     add_percentile(&words, io);
     if (words.length && record_warning(io->median, WARNING_CACHED))
         text_add(&words, " (cached)");
-    return cell_text(text_finish(&words));
+    return words_cell(&words, io);
 }
 
 static const char *name_for_readers(const struct label_group *group, const char *model)
@@ -145,12 +153,12 @@ static const char *name_for_readers(const struct label_group *group, const char 
 }
 
 /* Hides what a double's arithmetic adds: 10000 / (10000 / 21) is 21. */
-static struct cell program_cell(struct grid *grid, struct measurement measurement)
+static struct cell program_cell(struct grid *grid, const struct series *series, struct measurement measurement)
 {
     char digits[32];
     snprintf(digits, sizeof digits, "%.10g", measurement.value);
     parse_real(digits, &measurement.value);
-    return cell_measured(grid, measurement);
+    return cell_of_series(grid, series, measurement);
 }
 
 static void fill_published(struct grid *grid, struct cell *cells, const struct label_group *group)
@@ -164,13 +172,13 @@ static void fill_published(struct grid *grid, struct cell *cells, const struct l
     cells[SERVER_READ_IO] = io_words(io);
     cells[SERVER_MODEL] = cell_text(model_with_marks(&group->machine, NULL));
     cells[SERVER_DISK] = cell_text(group->machine.disk);
-    cells[SERVER_CPU1_SECONDS] = program_cell(grid, cpu_seconds(one));
-    cells[SERVER_CPU1_P95_MS] = program_cell(grid, median_scaled(if_published_work(one), "p95_s", 1e3));
-    cells[SERVER_CPU4_SECONDS] = program_cell(grid, cpu_seconds(four));
-    cells[SERVER_CPU4_P95_MS] = program_cell(grid, median_scaled(if_published_work(four), "p95_s", 1e3));
-    cells[SERVER_IO_PER_S] = program_cell(grid, median_scaled(io, "ops_per_s", 1));
-    cells[SERVER_IO_MIB_PER_S] = program_cell(grid, median_scaled(io, "bytes_per_s", 1 / MIB));
-    cells[SERVER_IO_P95_MS] = program_cell(grid, median_scaled(io, "p95_s", 1e3));
+    cells[SERVER_CPU1_SECONDS] = program_cell(grid, one, cpu_seconds(one));
+    cells[SERVER_CPU1_P95_MS] = program_cell(grid, one, median_scaled(if_published_work(one), "p95_s", 1e3));
+    cells[SERVER_CPU4_SECONDS] = program_cell(grid, four, cpu_seconds(four));
+    cells[SERVER_CPU4_P95_MS] = program_cell(grid, four, median_scaled(if_published_work(four), "p95_s", 1e3));
+    cells[SERVER_IO_PER_S] = program_cell(grid, io, median_scaled(io, "ops_per_s", 1));
+    cells[SERVER_IO_MIB_PER_S] = program_cell(grid, io, median_scaled(io, "bytes_per_s", 1 / MIB));
+    cells[SERVER_IO_P95_MS] = program_cell(grid, io, median_scaled(io, "p95_s", 1e3));
     cells[SERVER_IO_FILE_GIB] = cell_number(param_number(io, PARAM_FILE_BYTES) / (1024 * MIB));
 }
 
@@ -224,6 +232,7 @@ static bool fill(struct grid *grid, const struct selection *selection, struct er
     add_columns(grid, &workloads);
     for (size_t i = 0; i < groups.count; i++)
         add_row(grid, &groups.items[i], &workloads);
+    source_column_fill(grid);
     if (published)
         APPEND(&grid->notes) = "* the published prices include VAT";
     strings_free(&workloads);

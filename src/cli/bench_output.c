@@ -1,0 +1,102 @@
+#include "cli/bench_output.h"
+
+#include <inttypes.h>
+
+#include "base/intern.h"
+#include "cli/showing.h"
+#include "measure/job_plan.h"
+#include "measure/job_run.h"
+#include "measure/signals.h"
+#include "output/messages.h"
+#include "record/suites.h"
+
+const struct table *bench_table_of(const struct job *job) { return table_find(suite_of_workload(job->name)->table); }
+
+static const char *describe_extent(const struct job *job)
+{
+    const struct extent *extent = &job->extent;
+    const char *data = extent->data_bytes ? intern(number_bytes((double)extent->data_bytes).text) : NULL;
+    if (extent->seconds > 0)
+        return intern_printf("%g s%s%s", extent->seconds, data ? " on " : "", data ? data : "");
+    if (extent->rounds == 1)
+        return "once";
+    return intern_printf("%" PRIu64 " times%s%s", extent->rounds, data ? " " : "", data ? data : "");
+}
+
+bool bench_show_list(const struct options *options, const struct jobs *jobs, struct error *error)
+{
+    enum { WORKLOAD, EXTENT, SUMMARY };
+    struct grid grid = {.name = "workloads", .title = "Workloads"};
+    grid_add_column(&grid, (struct column){.name = "workload"});
+    grid_add_column(&grid, (struct column){.name = "runs for"});
+    grid_add_column(&grid, (struct column){.name = "what it does"});
+    for (size_t i = 0; i < jobs->count; i++) {
+        struct cell *cells = grid_add_row(&grid, NULL);
+        cells[WORKLOAD] = cell_text(jobs->items[i].name);
+        cells[EXTENT] = cell_text(describe_extent(&jobs->items[i]));
+        cells[SUMMARY] = cell_text(jobs->items[i].workload->summary);
+    }
+    if (!options->operands.count)
+        APPEND(&grid.notes) = "a name may be a suite, a kernel or any size; speed takes any cipher or digest of "
+                              "OpenSSL, such as speed/sha256";
+    const bool shown = show_grids(options, &grid, 1, false, error);
+    grid_free(&grid);
+    return shown;
+}
+
+void bench_say_forecast(const struct options *options, const struct jobs *jobs)
+{
+    double seconds = 0, written_bytes = 0;
+    for (size_t i = 0; i < jobs->count && !signals_stop_request(); i++) {
+        const struct job *job = &jobs->items[i];
+        progress_passing("estimating %s", job->name);
+        seconds += job_forecast(job) * ((double)options->warmup + (double)options->runs);
+        if (job->workload->disk_use != DISK_UNTIMED)
+            written_bytes += (double)job->extent.data_bytes;
+    }
+    if (signals_stop_request())
+        return;
+    const struct needs needs = jobs_needs(jobs);
+    struct text words = {0};
+    text_printf(&words, "this will take about %s", number_rough_duration(seconds).text);
+    if (written_bytes > 0)
+        text_printf(&words, ", and the time to write %s", number_bytes(written_bytes).text);
+    if (needs.disk_bytes)
+        text_printf(&words, "; it needs %s of disk in %s", number_bytes((double)needs.disk_bytes).text,
+                    options->dir ? options->dir : "this folder");
+    else
+        text_add(&words, "; it needs no disk");
+    if (needs.memory_bytes)
+        text_printf(&words, ", and %s of memory", number_bytes((double)needs.memory_bytes).text);
+    say("%s", text_finish(&words));
+}
+
+static bool has_table(const struct jobs *jobs, const struct table *table)
+{
+    for (size_t i = 0; i < jobs->count; i++)
+        if (bench_table_of(&jobs->items[i]) == table)
+            return true;
+    return false;
+}
+
+bool bench_show_tables(FILE *stream, const struct jobs *jobs, const struct selection *selection, struct error *error)
+{
+    struct output output = output_for_stream(stream);
+    output.titled = true;
+    bool sound = true, first = true;
+    for (size_t i = 0; sound && i < table_count; i++) {
+        if (!has_table(jobs, tables[i]))
+            continue;
+        struct grid grid;
+        sound = table_make(tables[i], selection, &grid, error);
+        if (sound && grid.rows.count) {
+            fputs(first ? "" : "\n", stream);
+            first = false;
+            sound = format_text.write(&output, &grid, 1, error);
+            fflush(stream);
+            say_notes(&grid.notes);
+        }
+        grid_free(&grid);
+    }
+    return sound;
+}

@@ -1,0 +1,10 @@
+/* The timed loop of a built-in kernel. */
+#pragma once
+
+#include "measure/latencies.h"
+#include "workloads/workload.h"
+
+/* Runs passes for the extent, or until a signal asks to stop, and then the workload's finish.
+ * `latencies` gets each pass's time, unless it is NULL. */
+bool passes_run(const struct job *job, struct extent extent, void *state, struct tally *tally,
+                struct latencies *latencies, struct error *error);
