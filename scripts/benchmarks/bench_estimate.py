@@ -70,7 +70,7 @@ def estimate(bench: Bench, folder: Path, arguments: Command) -> Estimate:
 def known_answers(bench: Bench) -> Iterator[Figure]:
     program = bench.folder / "known_length"
     subprocess.run(["cc", "-O1", "-D_GNU_SOURCE", "-pthread", "-o", program,
-                    bench.source / "tests/measure/known_length.c"], check=True)
+                    bench.source / "tests/pmu/programs/known_length.c"], check=True)
     for way in ("fork", "fork-exec"):
         counted = estimate(bench, bench.folder, ["--", program, way, "100"]).estimated[0]["instructions"]
         yield Figure(f"instructions through {way}, error", 100 * (counted / 700e6 - 1), "%", at_least=-2, at_most=2)

@@ -24,6 +24,14 @@ static const struct {
     {"--dump-before=execveat", DUMP_AT_EXEC}, {"--dump-before=fexecve", DUMP_AT_EXEC},
 };
 
+static const char *const environment[] = {
+    "/usr/bin/env",
+    "-uDEBUGINFOD_URLS", /* with it, valgrind would download the symbols of every program */
+#ifdef __aarch64__
+    "LD_BIND_NOW=1", /* callgrind takes the first call of a lazily bound function for a return, and does not dump */
+#endif
+};
+
 static const char *const fixed_options[] = {
     "--tool=callgrind",
     "--command-line-only=yes", /* no VALGRIND_OPTS, no .valgrindrc */
@@ -64,17 +72,13 @@ struct strings callgrind_command(const char *const *argv, const char *folder, st
     const size_t dump_option = owned->length;
     add_file_option(owned, "--callgrind-out-file=", folder, CALLGRIND_DUMP);
 
-    /* With DEBUGINFOD_URLS, valgrind would download the symbols of every program. */
-    const char *const start[] = {"/usr/bin/env",
-                                 "-u",
-                                 "DEBUGINFOD_URLS",
-                                 owned->bytes,
-                                 "valgrind",
-                                 owned->bytes + log_option,
-                                 owned->bytes + dump_option};
     struct strings command = {0};
-    for (size_t i = 0; i < LENGTH(start); i++)
-        APPEND(&command) = start[i];
+    for (size_t i = 0; i < LENGTH(environment); i++)
+        APPEND(&command) = environment[i];
+    APPEND(&command) = owned->bytes;
+    APPEND(&command) = "valgrind";
+    APPEND(&command) = owned->bytes + log_option;
+    APPEND(&command) = owned->bytes + dump_option;
     for (size_t i = 0; i < LENGTH(fixed_options); i++)
         APPEND(&command) = fixed_options[i];
     for (size_t i = 0; i < LENGTH(triggers); i++)

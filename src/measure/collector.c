@@ -24,7 +24,9 @@ struct collector {
     pthread_mutex_t lock; /* of what follows */
     struct tally tally;
     bool spoiled;
-    struct error cause;
+    enum tally_fault fault; /* the cause, if it is the tally's */
+    pid_t faulty_pid;
+    struct error cause; /* any other */
 };
 
 /* Opens a file and removes it. It is renamed first, so that this opening is not taken for valgrind's. */
@@ -68,20 +70,27 @@ static bool judge_log(const struct log_summary *log, struct error *error)
 
 static bool judge_fault(struct collector *collector, pid_t pid, enum tally_fault fault)
 {
-    if (fault == TALLY_SOUND)
-        return true;
-    struct error *error = &collector->cause;
-    const struct log_summary log = take_log(collector, pid);
-    if (fault == TALLY_GAP)
-        return FAIL(error, "a part of the count of %s was lost or cut short", log.program) ||
-               HINT(error, "see that %s has room and that the command leaves it alone, then try again",
-                    temporary_folder());
-    if (fault == TALLY_UNSEEN_FORK)
+    collector->fault = fault;
+    collector->faulty_pid = pid;
+    return fault == TALLY_SOUND;
+}
+
+/* Not at the time of the fault, when the log may still be empty. */
+static void explain_fault(const struct collector *collector, struct error *error)
+{
+    const struct log_summary log = take_log(collector, collector->faulty_pid);
+    if (collector->fault == TALLY_GAP) {
+        error_set(error, "a part of the count of %s was lost or cut short", log.program);
+        error_set_hint(error, "see that %s has room and that the command leaves it alone, then try again",
+                       temporary_folder());
+        return;
+    }
+    if (collector->fault == TALLY_UNSEEN_FORK)
         error_set(error, "%s forked where valgrind could not split its count from its child's", log.program);
     else
-        error_set(error, "the program that started %s did so where valgrind could not save its count", log.program);
-    return HINT(error, "that happens in Go programs, in static programs without symbols, and in sandboxes "
-                       "with process ids of their own; such a command cannot be estimated");
+        error_set(error, "%s was started in a way that loses the count of the program before it", log.program);
+    error_set_hint(error, "that happens in Go programs, in static programs without symbols, and in sandboxes "
+                          "with process ids of their own; such a command cannot be estimated");
 }
 
 static bool take_dump(struct collector *collector, pid_t pid, const char *name)
@@ -256,7 +265,9 @@ bool collector_finish(struct collector *collector, struct collected *sum, struct
     eventfd_write(collector->stop_fd, 1);
     pthread_join(collector->thread, NULL);
     *sum = collector_so_far(collector);
-    if (sum->spoiled)
+    if (collector->fault != TALLY_SOUND)
+        explain_fault(collector, error);
+    else if (sum->spoiled)
         *error = collector->cause;
     const bool whole = !sum->spoiled && all_ended(collector, error);
     free_collector(collector);

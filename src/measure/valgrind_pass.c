@@ -84,7 +84,7 @@ static bool all_end_within(struct pass *pass, double seconds, int repeated_signa
 /* Whether they ended by themselves. A server left under valgrind would slow every later build. */
 static bool end_leftovers(struct pass *pass)
 {
-    if (all_end_within(pass, lingering_s, 0))
+    if (all_end_within(pass, signals_stop_request() ? 0.5 : lingering_s, 0))
         return true;
     signal_processes(pass, SIGTERM);
     if (!all_end_within(pass, cleaning_s, 0))

@@ -20,7 +20,7 @@ IN_PASS = 'case "$LD_PRELOAD" in *vgpreload*) true;; *) false;; esac'
 def programs(tmp_path_factory):
     """known_length.c, built three ways. Static programs start much sooner under valgrind."""
     folder = tmp_path_factory.mktemp("programs")
-    source = Path(__file__).resolve().parent.parent / "measure" / "known_length.c"
+    source = Path(__file__).resolve().parent.parent / "pmu" / "programs" / "known_length.c"
     for name, flags in {"dynamic": [], "static": ["-static"], "stripped": ["-static", "-s"]}.items():
         subprocess.run(["cc", "-O1", "-D_GNU_SOURCE", "-pthread", *flags, "-o", folder / name, source], check=True)
     return folder
@@ -171,7 +171,7 @@ def test_a_build_with_nothing_left_to_do_gives_no_estimate(buildgauge, programs,
 
 @pytest.mark.parametrize("build, way, cause", [
     ("static", "raw-fork", "static forked where valgrind could not"),
-    ("static", "raw-exec", "could not save its count"),
+    ("static", "raw-exec", "static was started in a way that loses"),
     ("stripped", "fork", "static programs without symbols"),
     ("stripped", "vfork", "static programs without symbols"),
     ("static", "killed", "static left no count")])
