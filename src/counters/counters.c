@@ -157,7 +157,27 @@ void counters_stop(struct counters *counters)
         control(&counters->items[i], PERF_EVENT_IOC_DISABLE);
 }
 
-static struct measurement read_event(const struct event *event, const struct counter *parts)
+static bool read_counter(const struct counter *counter, struct reading *reading)
+{
+    return counter->fd >= 0 && read(counter->fd, reading, sizeof *reading) == (ssize_t)sizeof *reading;
+}
+
+/* Time on other kinds of core is not missing from such an event. Only cycles, which has every kind, can tell that
+ * time from the time spent waiting for a counter. */
+static void confine_to_kind(const struct counters *counters, uint32_t pmu, struct reading *reading)
+{
+    const struct event *cycles = &counters->events->items[0];
+    struct reading parts[MOST_CORE_KINDS];
+    for (size_t i = 0; i < cycles->part_count; i++)
+        if (!read_counter(&counters->items[i], &parts[i]))
+            return;
+    for (size_t i = 0; i < cycles->part_count; i++)
+        if (cycles->parts[i].pmu == pmu && parts[i].running_ns)
+            reading->enabled_ns = readings_time_on_kind(parts, cycles->part_count, i);
+}
+
+static struct measurement read_event(const struct counters *counters, const struct event *event,
+                                     const struct counter *parts)
 {
     struct reading readings[MOST_CORE_KINDS];
     size_t count = 0;
@@ -165,13 +185,15 @@ static struct measurement read_event(const struct event *event, const struct cou
     enum quality_scope scope = SCOPE_ALL;
     for (const struct counter *part = parts; part < parts + event->part_count; part++) {
         refusal = MAX(refusal, part->refusal);
-        if (part->fd >= 0 && read(part->fd, &readings[count], sizeof *readings) == (ssize_t)sizeof *readings) {
+        if (read_counter(part, &readings[count])) {
             scope = part->scope;
             count++;
         }
     }
     if (count == 0)
         return (struct measurement){.value = NAN, .quality.state = refusal};
+    if (event->is_of_one_kind)
+        confine_to_kind(counters, event->parts[0].pmu, &readings[0]);
     struct measurement total = readings_scale(readings, count);
     total.value *= event->unit;
     if (quality_has_value(&total.quality) && !event->is_clock)
@@ -185,7 +207,7 @@ void counters_read(const struct counters *counters, struct measurements *metrics
     const struct counter *parts = counters->items;
     for (const struct event *event = events->items; event < events->items + events->count; event++) {
         if (is_wanted(counters, event)) {
-            const struct measurement total = read_event(event, parts);
+            const struct measurement total = read_event(counters, event, parts);
             const bool keeps_rusage =
                 isnan(total.value) && event->is_standard_software && !isnan(measurements_value(metrics, event->name));
             if (!keeps_rusage)

@@ -30,10 +30,12 @@ struct event {
     enum quality_scope scope; /* becomes SCOPE_USER where the kernel allows no more */
     bool scope_is_fixed;      /* by the user, or because a user-only count would mislead */
     bool is_clock;            /* it runs in every mode, whatever its scope */
+    bool is_of_one_kind;      /* it names one PMU of a hybrid CPU, and leaves out the other cores on purpose */
     bool is_standard_software;
     unsigned group; /* neighbours with one number, other than 0, are counted at the same times */
 };
 
+/* The first is `cycles`, where event_list_new made it. */
 struct event_list {
     struct event *items;
     size_t count, capacity;

@@ -113,6 +113,7 @@ static bool encode_with_pmu(const struct core_pmus *cores, const char *name, str
     const char *pmu = intern_part(name, (size_t)(opening - name));
     if (!pmu_add_part(cores, pmu, intern_part(opening + 1, (size_t)(closing - opening - 1)), event, error))
         return false;
+    event->is_of_one_kind = event->parts[0].pmu != 0;
     if (!*event->name || metric_find(event->name))
         return FAIL(error, "the event '%s' needs a name that no standard metric has", name);
     return true;

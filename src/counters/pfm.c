@@ -1,7 +1,7 @@
 #include "counters/pfm.h"
 
 /* This keeps out libpfm4's own copy of the kernel's header, which would clash with the original. */
-#define __PERFMON_PERF_EVENT_H__ // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define __PERFMON_PERF_EVENT_H__
 #include <perfmon/pfmlib_perf_event.h>
 #include <string.h>
 
@@ -39,11 +39,13 @@ enum lookup vendor_event_encode(const char *name, struct event *event, struct er
     return LOOKUP_FOUND;
 }
 
-static void add_event(struct vendor_events *events, int index, const char *prefix)
+static void add_event(struct vendor_events *events, int index, const char *pmu)
 {
     pfm_event_info_t event = {.size = sizeof event};
     if (pfm_get_event_info(index, PFM_OS_PERF_EVENT, &event) != PFM_SUCCESS)
         return;
+    /* Where two of libpfm4's tables have a name, the bare one means the first. */
+    const char *prefix = pfm_find_event(event.name) == index ? "" : intern_printf("%s::", pmu);
     const size_t before = events->count;
     for (int i = 0; i < event.nattrs; i++) {
         pfm_event_attr_info_t mask = {.size = sizeof mask};
@@ -63,9 +65,8 @@ struct vendor_events vendor_events_list(void)
         pfm_pmu_info_t pmu = {.size = sizeof pmu};
         if (pfm_get_pmu_info((pfm_pmu_t)id, &pmu) != PFM_SUCCESS || !pmu.is_present || pmu.type != PFM_PMU_TYPE_CORE)
             continue;
-        const char *prefix = pmu.is_dfl ? "" : intern_printf("%s::", pmu.name);
         for (int index = pmu.first_event; index != -1; index = pfm_get_event_next(index))
-            add_event(&events, index, prefix);
+            add_event(&events, index, pmu.name);
     }
     return events;
 }

@@ -20,3 +20,10 @@ struct measurement readings_scale(const struct reading *parts, size_t count)
     const double share = running / enabled;
     return (struct measurement){.value = round(value / share), .quality = {.state = STATE_SCALED, .share = share}};
 }
+
+uint64_t readings_time_on_kind(const struct reading *parts, size_t count, size_t kind)
+{
+    const struct quality whole = readings_scale(parts, count).quality;
+    const uint64_t running = parts[kind].running_ns;
+    return whole.state == STATE_SCALED ? (uint64_t)((double)running / whole.share) : running;
+}

@@ -12,3 +12,5 @@ struct reading {
 
 /* The count of one event from the readings of its parts, one for each kind of core. It has no name or scope. */
 struct measurement readings_scale(const struct reading *parts, size_t count);
+/* How long the task ran on the kind of core of one of an event's parts. */
+uint64_t readings_time_on_kind(const struct reading *parts, size_t count, size_t kind);

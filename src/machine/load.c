@@ -1,6 +1,7 @@
 #include "machine/load.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -37,3 +38,5 @@ struct load load_sample(const char *root)
     free(stat);
     return load;
 }
+
+bool load_is_disturbing(double busy_cpus, double cpus) { return busy_cpus > fmax(0.25, 0.05 * cpus); }

@@ -12,3 +12,5 @@ struct load {
 };
 
 struct load load_sample(const char *root);
+/* Whether other programs that keep so many of the CPUs busy slow a build noticeably. */
+bool load_is_disturbing(double busy_cpus, double cpus);

@@ -31,14 +31,16 @@ static void detect_kernel(struct machine *machine, const char *root)
 {
     struct utsname names;
     if (!*root && uname(&names) == 0) {
-        machine->host = *names.nodename ? intern(names.nodename) : NULL;
+        machine->host = intern(names.nodename);
         machine->kernel = intern(names.release);
         machine->arch = architecture_name(names.machine);
-        return;
+    } else {
+        machine->host = probe_text(root, "/proc/sys/kernel/hostname");
+        machine->kernel = probe_text(root, "/proc/sys/kernel/osrelease");
+        machine->arch = architecture_name(probe_text(root, "/proc/sys/kernel/arch"));
     }
-    machine->host = probe_text(root, "/proc/sys/kernel/hostname");
-    machine->kernel = probe_text(root, "/proc/sys/kernel/osrelease");
-    machine->arch = architecture_name(probe_text(root, "/proc/sys/kernel/arch"));
+    if (text_equal(machine->host, "") || text_equal(machine->host, "(none)"))
+        machine->host = NULL;
 }
 
 static const char *detect_distribution(const char *root)

@@ -1,4 +1,4 @@
-/* Reading the files below a machine's root, for this folder. All text is interned. */
+/* Reading the small files of /proc and /sys below a root. All text is interned. */
 #pragma once
 
 #include <stdbool.h>

@@ -15,7 +15,7 @@ static const struct {
     {"Hyper-V", "on the host, run: Set-VMProcessor NAME -Perfmon @(\"pmu\")"},
 };
 
-static const char *remedy_for_hardware(const struct machine *machine)
+const char *advise_on_hardware(const struct machine *machine)
 {
     for (size_t i = 0; i < LENGTH(guest_remedies); i++)
         if (text_equal(machine->hypervisor, guest_remedies[i].hypervisor))
@@ -73,7 +73,7 @@ static void explain_absence(const struct machine *machine, const struct counter_
                             enum quality_state state, struct error *advice)
 {
     const char *guest = machine_virtualisation(machine);
-    const char *cause = NULL, *remedy = remedy_for_hardware(machine);
+    const char *cause = NULL, *remedy = advise_on_hardware(machine);
     if (!access->has_interface) {
         cause = "this kernel has no perf_event";
         remedy = "use a kernel that is built with CONFIG_PERF_EVENTS";

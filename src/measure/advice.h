@@ -12,3 +12,5 @@ bool advise_with_access(const struct record *record, const struct counter_access
                         struct error *advice);
 /* The one step that lets this process count in user mode and the kernel. Interned. */
 const char *advise_on_permission(const struct machine *machine, const struct counter_access *access);
+/* The step that gives this machine a PMU that works. */
+const char *advise_on_hardware(const struct machine *machine);

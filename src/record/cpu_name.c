@@ -10,8 +10,11 @@
 static const char *const vendors[] = {"Intel", "AMD", "Hygon", "Zhaoxin", "Ampere", "Apple"};
 static const char *const filler_words[] = {"CPU", "Processor", "Genuine"};
 static const char *const trade_marks[] = {"(R)", "(TM)", "\xc2\xae", "\xe2\x84\xa2"};
-/* Newer Xeons spell these in capitals. */
-static const char *const family_words[] = {"Xeon", "Platinum", "Gold", "Silver", "Bronze"};
+/* Newer CPUs spell these in capitals, and people in any way. */
+static const char *const family_words[] = {"Xeon", "Platinum", "Gold", "Silver", "Bronze", "Ryzen", "EPYC"};
+static const char *const core_counts[] = {"Dual", "Quad", "Six", "Eight"};
+/* What follows one of these is the graphics unit. */
+static const char *const graphics_words[] = {"with", "w/", "Radeon"};
 
 static const char *find_word(const char *word, const char *const *words, size_t count)
 {
@@ -21,22 +24,35 @@ static const char *find_word(const char *word, const char *const *words, size_t 
     return NULL;
 }
 
-static struct strings split_words(char *name)
+static struct strings split_words(char *name, const char *brand)
 {
-    for (size_t i = 0; i < LENGTH(trade_marks); i++)
-        for (char *mark; (mark = strcasestr(name, trade_marks[i]));)
-            memset(mark, ' ', strlen(trade_marks[i]));
+    for (size_t i = 0; i < LENGTH(trade_marks); i++) {
+        const size_t length = strlen(trade_marks[i]);
+        for (char *mark; (mark = strcasestr(name, trade_marks[i]));) {
+            /* `FX(tm)-8350` is one word, and `Core(TM)2` two. */
+            if (mark[length] == '-')
+                memmove(mark, mark + length, strlen(mark + length) + 1);
+            else
+                memset(mark, ' ', length);
+        }
+    }
     name[strcspn(name, "@")] = '\0';
     struct strings words = {0};
     char *rest = NULL;
     for (char *word = strtok_r(name, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
-        /* What follows is the graphics unit. */
-        if (text_equal(word, "with") || text_equal(word, "w/"))
+        if (find_word(word, graphics_words, LENGTH(graphics_words)))
             break;
         /* Ryzen's suffix is a capital, however it was typed. */
         if (isdigit((unsigned char)word[0]) && text_equal(word + strspn(word, "0123456789"), "x"))
             word[strlen(word) - 1] = 'X';
-        APPEND(&words) = word;
+        /* One generation of Xeons spells its version with a capital. */
+        if (word[0] == 'V' && isdigit((unsigned char)word[1]) && !word[2] && strcasestr(brand, "Xeon"))
+            word[0] = 'v';
+        if (text_equal(word, "Core") && words.count &&
+            find_word(words.items[words.count - 1], core_counts, LENGTH(core_counts)))
+            words.count--;
+        else
+            APPEND(&words) = word;
     }
     return words;
 }
@@ -55,7 +71,7 @@ static bool is_noise(const char *word, const char *next)
 void machine_name_cpu(struct machine *machine, const char *brand)
 {
     char *name = alloc_string(brand);
-    struct strings words = split_words(name);
+    struct strings words = split_words(name, brand);
     struct text model = {0};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];

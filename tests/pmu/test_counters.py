@@ -1,4 +1,7 @@
 """Counts of programs whose length is known."""
+import csv
+import re
+
 import pytest
 
 TREE = "sh -c 'loop100; (loop100 & loop100 & wait) | cat; loop1000'"
@@ -130,3 +133,30 @@ def test_the_guest_is_described(guest):
     expected = {"vendor": "ARM", "model": "Cortex-A57", "arch": "arm64", "threads": 1, "hypervisor": "QEMU",
                 "container": "none", "host": "guest"}
     assert {key: machine[key] for key in expected} == expected
+
+
+def test_doctor_counts_its_loop(pmu):
+    line = re.search(r"^(\w+) +instructions +a loop of 200,000,000 was counted as ([\d,]+)",
+                     pmu("buildgauge doctor").stdout, re.M)
+    assert int(line[2].replace(",", "")) == exactly(200e6)
+    assert line[1] != "problem"
+
+
+def test_doctors_remedies_work(guest):
+    done = guest("""echo 2 >/proc/sys/kernel/yama/ptrace_scope
+        as-user buildgauge doctor >before
+        for setting in $(grep -o "sudo sysctl [^']*" before | cut -d ' ' -f 3); do sysctl -w "$setting"; done
+        as-user buildgauge doctor >after""")
+    before, after = (done.files[name].decode() for name in ("before", "after"))
+    assert re.findall(r"^problem +(\w+)", before, re.M) == ["counters", "ptrace"]
+    assert "problem" not in after and re.search(r"^ok +instructions", after, re.M)
+
+
+def test_events_lists_the_pmus_own_names(guest):
+    done = guest(at_level(2) + "buildgauge events -f csv >root; as-user buildgauge events -f csv >user")
+    root, user = ({row["name"]: row["countable"] for row in csv.DictReader(done.files[name].decode().splitlines())}
+                  for name in ("root", "user"))
+    assert root["cycles"] == root["INST_RETIRED"] == root["context-switches"] == "yes"
+    assert user["cycles"] == user["INST_RETIRED"] == "user-only"
+    assert any(name.endswith("/inst_retired/") for name in root)
+    assert "branches" not in root and "context-switches" not in user
