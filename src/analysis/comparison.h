@@ -22,6 +22,7 @@ struct observations {
     size_t count, capacity;
     double median; /* the lower middle one */
     struct quality quality;
+    size_t left_out; /* runs that counted it in another way than the newest series did */
 };
 
 enum verdict {
@@ -90,9 +91,11 @@ struct comparison {
     struct hints hints;
 };
 
-/* NULL unless both sides have it. */
+/* Both give NULL unless both sides have it. */
 const struct metric_comparison *comparison_metric(const struct comparison *comparison, const char *name);
 const struct metric_comparison *comparison_primary(const struct comparison *comparison);
+/* Fills in all but the platform, once both sides' runs are there. `variants`: the command lines differ on purpose. */
+void comparison_fill(struct comparison *comparison, bool variants);
 void comparison_free(struct comparison *comparison);
 
 /* "higher", "lower", "unclear" or "too-few"; NULL for none. */
@@ -101,3 +104,5 @@ const char *verdict_name(enum verdict verdict);
 int metric_tone(const struct metric_comparison *metric);
 /* Adds it unless its command is there. */
 void hints_add(struct hints *hints, struct hint hint);
+/* "hint: PURPOSE: COMMAND". */
+const char *hint_text(const struct hint *hint);

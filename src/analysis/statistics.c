@@ -134,6 +134,18 @@ double mann_whitney_p(const double *base, size_t base_count, const double *other
     return fmin(p, 1);
 }
 
+double mann_whitney_lead(const double *base, size_t base_count, const double *other, size_t other_count)
+{
+    if (!base_count || !other_count)
+        return 0;
+    const struct sorted a = sorted_copy(base, base_count), b = sorted_copy(other, other_count);
+    const struct ranking ranking = rank_together(b, a);
+    free(ranking.group_sizes);
+    free(a.values);
+    free(b.values);
+    return (double)ranking.score - (double)base_count * (double)other_count;
+}
+
 double mann_whitney_least_p(size_t base_count, size_t other_count)
 {
     return fmin(2 / choose(base_count + other_count, MIN(base_count, other_count)), 1);

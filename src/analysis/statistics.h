@@ -10,6 +10,8 @@
 /* The two-sided p-value of the Mann-Whitney test: twice the smaller tail. Up to 2,500 pairs it is exact, given the
  * ties; beyond that it is the normal approximation, corrected for ties and continuity. 1 if a sample is empty. */
 double mann_whitney_p(const double *base, size_t base_count, const double *other, size_t other_count);
+/* The pairs in which the other value is higher, less those in which it is lower: the direction of a finding. */
+double mann_whitney_lead(const double *base, size_t base_count, const double *other, size_t other_count);
 /* The lowest p-value that samples of these sizes can give. */
 double mann_whitney_least_p(size_t base_count, size_t other_count);
 /* The smallest equal size of both samples that can give a p-value below `level`, which must be positive. */

@@ -1,0 +1,11 @@
+/* What else differs between two sides, and what weakens their numbers. */
+#pragma once
+
+#include "analysis/comparison.h"
+
+/* Adds the remarks and hints, once the metrics are compared. */
+void fairness_remark(struct comparison *comparison);
+/* The side whose command did under a tenth of the other's work, as a clause that says so; else NULL. */
+const char *work_imbalance(const struct comparison *comparison);
+/* The `run --estimate` that repeats the side's command, or where that is unknown its partner's. */
+const char *estimating_command(const struct side_runs *side, const struct side_runs *partner);

@@ -1,0 +1,150 @@
+#include "cli/compare.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "analysis/sides.h"
+#include "base/intern.h"
+#include "cli/command.h"
+#include "cli/showing.h"
+#include "cli/sources.h"
+#include "output/comparison.h"
+#include "output/messages.h"
+#include "table/comparison.h"
+
+static struct side side_of_variant(const struct selection *variants, size_t index)
+{
+    return (struct side){.name = variants->items[index]->first->label,
+                         .series = {.items = &variants->items[index], .count = 1}};
+}
+
+bool compare_variants(const struct selection *variants, FILE *stream, struct error *error)
+{
+    const struct pairing_settings settings = {.variants = true};
+    struct selection usable = {0};
+    for (size_t i = 0; i < variants->count; i++) {
+        if (variants->items[i]->usable_count)
+            APPEND(&usable) = variants->items[i];
+        else
+            say("%s has no usable run, so it is not compared", variants->items[i]->first->label);
+    }
+    struct findings findings = {0};
+    bool made = true;
+    for (size_t i = 1; made && i < usable.count; i++) {
+        const struct side base = side_of_variant(&usable, 0), other = side_of_variant(&usable, i);
+        made = pairing_make(&APPEND(&findings.pairings), &base, &other, &settings, error);
+    }
+    made = made && findings_add_steps(&findings, error);
+    if (made) {
+        const struct output output = output_for_stream(stream);
+        findings_write_text(&output, &findings);
+    }
+    findings_free(&findings);
+    selection_free(&usable);
+    return made;
+}
+
+static bool pair_operands(const struct options *options, struct sources *sources, struct pairings *pairings,
+                          struct error *error)
+{
+    const size_t count = options->operands.count;
+    const struct pairing_settings settings = {.workload = options->workload, .pool = options->pool};
+    struct named_source *named = alloc_zeroed(count, sizeof *named);
+    bool paired = true;
+    for (size_t i = 0; paired && i < count; i++) {
+        named[i].name = options->operands.items[i];
+        paired = sources_select(sources, named[i].name, &named[i].series, error);
+    }
+    paired = paired && sources_pair_up(pairings, named, count, &settings, error);
+    for (size_t i = 0; i < count; i++)
+        selection_free(&named[i].series);
+    free(named);
+    return paired;
+}
+
+static bool show_as_grids(const struct options *options, const struct findings *findings, struct error *error)
+{
+    const size_t count = 1 + (showing_format(options)->one_grid ? 0 : findings->steps.count);
+    struct grid *grids = alloc_zeroed(count, sizeof *grids);
+    comparison_grid(&grids[0], &findings->pairings);
+    for (size_t i = 1; i < count; i++) {
+        const struct comparison *profiles = findings->steps.items[i - 1].comparison;
+        grids[i] = findings->steps.items[i - 1].grid;
+        grids[i].title = intern_printf("%s: %s, %s against %s", grids[i].title, profiles->workload,
+                                       profiles->other.name, profiles->base.name);
+        if (i > 1)
+            grids[i].name = intern_printf("%s_%zu", grids[i].name, i);
+    }
+    const bool shown = show_grids(options, grids, count, count > 1, error);
+    grid_free(&grids[0]);
+    free(grids);
+    return shown;
+}
+
+static bool show(const struct options *options, const struct findings *findings, struct error *error)
+{
+    const struct format *format = showing_format(options);
+    if (format != &format_text && format != &format_markdown && format != &format_json)
+        return show_as_grids(options, findings, error);
+    struct showing showing;
+    if (!showing_open(&showing, options, error))
+        return false;
+    if (format == &format_text)
+        findings_write_text(&showing.output, findings);
+    else if (format == &format_markdown)
+        findings_write_markdown(&showing.output, findings);
+    else
+        findings_write_json(&showing.output, findings);
+    return showing_close(&showing, true, error);
+}
+
+/* A job's log must show why it failed, wherever the answer went. */
+static int report_gates(const struct options *options, const struct gate_results *gates)
+{
+    const bool on_screen = showing_format(options) == &format_text && !options->output && isatty(STDOUT_FILENO);
+    for (size_t i = 0; i < gates->count && !on_screen; i++)
+        if (gates->items[i].outcome != GATE_PASSED)
+            say("%s", gates->items[i].text);
+    const enum gate_outcome worst = gates_worst(gates);
+    if (worst == GATE_NOT_EVALUATED)
+        return EXIT_ERROR;
+    return worst == GATE_TRIPPED ? EXIT_GATE_TRIPPED : 0;
+}
+
+static bool run(const struct options *options, int *status, struct error *error)
+{
+    if (!options->operands.count)
+        return FAIL(error, "compare needs a base and another source") ||
+               HINT(error, "buildgauge list shows the labels; a file is a source too");
+    const struct strings *limits = &options->max_regression;
+    struct gate *gates = alloc_zeroed(limits->count, sizeof *gates);
+    bool done = true;
+    for (size_t i = 0; done && i < limits->count; i++)
+        done = gate_parse(&gates[i], limits->items[i], error);
+    struct sources *sources = sources_open(options);
+    struct findings findings = {0};
+    done = done && pair_operands(options, sources, &findings.pairings, error) && findings_add_steps(&findings, error);
+    for (size_t p = 0; done && p < findings.pairings.count; p++)
+        for (size_t i = 0; i < limits->count; i++)
+            gate_judge(&findings.gates, gates[i], &findings.pairings.items[p]);
+    done = done && show(options, &findings, error);
+    if (done)
+        *status = report_gates(options, &findings.gates);
+    findings_free(&findings);
+    sources_close(sources);
+    free(gates);
+    return done;
+}
+
+const struct command command_compare = {
+    .name = "compare",
+    .flag = IN_COMPARE,
+    .operands = "BASE OTHER...",
+    .summary = "how much slower or faster, how sure, and why",
+    .details = "Compares each other source with the base, workload by workload. A verdict needs 4 runs a side.\n"
+               "A source is a label, a series' id, LABEL@1 (the batch before the newest), or a file. Each label in a "
+               "file is a side of its own, so one file with several labels is enough.\n"
+               "The exit status is 1 if a --max-regression gate trips, and 2 if one cannot be evaluated.",
+    .example = "buildgauge compare main branch --max-regression instructions=1%",
+    .run = run,
+};
