@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/intern.h"
 #include "measure/signals.h"
@@ -92,21 +93,38 @@ static void show_progress(void *context, const struct collected *so_far, double 
     free(line);
 }
 
-static bool judge_pass(const struct planned_pass *pass, const struct measuring *measuring, struct error *error)
+/* A command that is slow by nature takes its time again, and a finished build does not. */
+static bool run_again(const struct planned_pass *pass, struct measuring *measuring, bool *repeated, struct error *error)
+{
+    say("%s did little, so the command runs once more to show whether it had anything left to do", pass->name);
+    if (!measuring_prepare(measuring, error))
+        return false;
+    const struct launch launch = measuring_launch(measuring, pass->variant->argv);
+    struct ending ending;
+    if (!child_run(&launch, &ending, error))
+        return false;
+    if (signals_stop_request())
+        return FAIL(error, "the check of %s was interrupted", pass->name);
+    if (ending.exit != 0) {
+        measuring_reveal_output(measuring);
+        return FAIL(error, "the command failed with status %d when it ran once more", ending.exit);
+    }
+    *repeated = estimate_work_was_repeated(&pass->runs, timeval_seconds(ending.usage.ru_utime) +
+                                                            timeval_seconds(ending.usage.ru_stime));
+    return true;
+}
+
+static bool judge_pass(const struct planned_pass *pass, struct measuring *measuring, struct error *error)
 {
     const enum pass_verdict verdict = estimate_judge_pass(&pass->runs, &pass->sum);
+    bool worked = verdict == PASS_WORKED;
+    if (verdict == PASS_DOUBTFUL && !run_again(pass, measuring, &worked, error))
+        return false;
     const double user_s = measurements_value(&pass->runs.items[0].record->metrics, "user_s");
-    if (verdict == PASS_DOUBTFUL)
-        say("%s did little for the time that the run took; if this is a build, it needs --prepare", pass->name);
-    if (verdict != PASS_IDLE)
-        return true;
-    error_set(error, "%s under valgrind did next to nothing: %s instructions, where the first run had %s of user time",
-              pass->name, number_grouped((double)pass->sum.instructions, 0).text, number_seconds(user_s).text);
-    hint_at_prepare(measuring, error);
-    if (pass->runs.count == 1 && !pass->runs.after_warmup)
-        error_set_hint(error, "%s; or, if the command is so slow by nature, show that it repeats its work with -r 2",
-                       error->hint);
-    return false;
+    return worked ||
+           FAIL(error, "%s under valgrind had nothing left to do: %s instructions, where run 1 had %s of user time",
+                pass->name, number_grouped((double)pass->sum.instructions, 0).text, number_seconds(user_s).text) ||
+           hint_at_prepare(measuring, error);
 }
 
 static bool make_pass(struct planned_pass *pass, struct measuring *measuring, struct error *error)

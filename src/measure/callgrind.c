@@ -25,8 +25,7 @@ static const struct {
 };
 
 static const char *const environment[] = {
-    "/usr/bin/env",
-    "-uDEBUGINFOD_URLS", /* with it, valgrind would download the symbols of every program */
+    "/usr/bin/env", "-uDEBUGINFOD_URLS", /* with it, valgrind would download the symbols of every program */
 #ifdef __aarch64__
     "LD_BIND_NOW=1", /* callgrind takes the first call of a lazily bound function for a return, and does not dump */
 #endif

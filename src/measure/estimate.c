@@ -27,27 +27,27 @@ double estimate_pass_seconds(const struct record *record)
            (60 * user_seconds(record) + translating_s) / busy_cpus(record);
 }
 
-/* The pass stands where a further run would, so a run that followed another shows what it had to do. */
-static bool repeats_its_work(const struct probed_runs *runs)
+bool estimate_work_was_repeated(const struct probed_runs *runs, double later_cpu_s)
 {
-    const double first = cpu_time_of(&runs->items[0].record->metrics).value;
-    const double last = cpu_time_of(&runs->items[runs->count - 1].record->metrics).value;
-    return (runs->count > 1 || runs->after_warmup) && last >= first / 2;
+    const double first_cpu_s = cpu_time_of(&runs->items[0].record->metrics).value;
+    return later_cpu_s + tick_s >= first_cpu_s / 2;
 }
 
 enum pass_verdict estimate_judge_pass(const struct probed_runs *runs, const struct collected *sum)
 {
-    const struct probed_run *first = &runs->items[0];
+    const struct probed_run *first = &runs->items[0], *last = &runs->items[runs->count - 1];
     /* Without a probe, the slowest clock that a machine for builds may have. */
-    const double least_cycles =
-        (user_seconds(first->record) - tick_s) * (isnan(first->clock.hz) ? 1e9 : first->clock.hz);
-    const double instructions = (double)sum->instructions;
-    /* Compilers reach 0.5 to 2.5 instructions a cycle. Waiting for memory all the time still gives 0.005. */
-    if (repeats_its_work(runs))
-        return instructions < 0.002 * least_cycles ? PASS_IDLE : PASS_WORKED;
-    if (instructions < 0.1 * least_cycles)
+    const double hz = isnan(first->clock.hz) ? 1e9 : first->clock.hz;
+    const double least_cycles = (user_seconds(first->record) - tick_s) * hz, instructions = (double)sum->instructions;
+    /* Waiting for memory all the time still gives more instructions a cycle than this. */
+    if (instructions < 0.002 * least_cycles)
         return PASS_IDLE;
-    return instructions < 0.5 * least_cycles && !first->record->prepare ? PASS_DOUBTFUL : PASS_WORKED;
+    /* The pass stands where a further run would, so a run that followed another shows what it had to do. */
+    if ((runs->count > 1 || runs->after_warmup) &&
+        estimate_work_was_repeated(runs, cpu_time_of(&last->record->metrics).value))
+        return PASS_WORKED;
+    /* Compilers reach about 1 or more. To find nothing to do can cost a third of a small build. */
+    return instructions < (first->record->prepare ? 0.1 : 0.75) * least_cycles ? PASS_DOUBTFUL : PASS_WORKED;
 }
 
 void estimate_amend(const struct probed_runs *runs, const struct collected *sum, const char *sample)

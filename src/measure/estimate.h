@@ -20,7 +20,7 @@ struct probed_runs {
 
 enum pass_verdict {
     PASS_WORKED,
-    PASS_DOUBTFUL, /* it did less than a build does, and nothing shows that the command repeats its work */
+    PASS_DOUBTFUL, /* it did less than a build does, and only a further run can show why */
     PASS_IDLE,
 };
 
@@ -29,6 +29,8 @@ size_t estimate_busy_cpus(const struct record *record);
 /* The wall time that a pass should take; good within a factor of two or three. */
 double estimate_pass_seconds(const struct record *record);
 enum pass_verdict estimate_judge_pass(const struct probed_runs *runs, const struct collected *sum);
+/* Whether a later run, of that many CPU seconds, did about the work of the first. */
+bool estimate_work_was_repeated(const struct probed_runs *runs, double later_cpu_s);
 /* Puts instructions, branches and cycles into each record, with its warnings, and raises its rev.
  * `sample` names the pass. */
 void estimate_amend(const struct probed_runs *runs, const struct collected *sum, const char *sample);

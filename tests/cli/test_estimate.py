@@ -169,6 +169,19 @@ def test_a_build_with_nothing_left_to_do_gives_no_estimate(buildgauge, programs,
     assert_kept_without_estimate(buildgauge, runs=2 if options == ["-r", 2] else 1)
 
 
+def test_nor_does_one_that_takes_a_while_to_find_that_out(buildgauge, programs):
+    line = f"{programs}/static adds 200; [ -e built ] || {programs}/static adds 1500; : > built"
+    done = estimate(buildgauge, "-c", line, status=125)
+    assert "runs once more" in done.stderr and "--prepare 'make clean'" in done.stderr
+    assert_kept_without_estimate(buildgauge)
+
+
+def test_a_command_that_is_slow_by_nature_is_estimated(buildgauge, programs):
+    done = estimate(buildgauge, "--", programs / "static", "multiplies", 200)
+    assert "runs once more" in done.stderr
+    assert amended(buildgauge.records())[0]["metrics"]["instructions"] == pytest.approx(200e6, rel=0.02)
+
+
 @pytest.mark.parametrize("build, way, cause", [
     ("static", "raw-fork", "static forked where valgrind could not"),
     ("static", "raw-exec", "static was started in a way that loses"),

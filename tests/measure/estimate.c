@@ -79,14 +79,14 @@ START_TEST(without_user_time_or_a_probe_cycles_are_unknown)
     forget_runs();
 }
 
-START_TEST(a_pass_with_too_few_instructions_did_nothing)
+START_TEST(a_pass_with_few_instructions_is_doubted)
 {
     struct record *record = add_run(10, 3e9);
-    ck_assert_int_eq(judge(1e9), PASS_IDLE);
+    ck_assert_int_eq(judge(1e6), PASS_IDLE);
     ck_assert_int_eq(judge(10e9), PASS_DOUBTFUL);
     ck_assert_int_eq(judge(40e9), PASS_WORKED);
     record->prepare = "make clean";
-    ck_assert_int_eq(judge(1e9), PASS_IDLE);
+    ck_assert_int_eq(judge(1e9), PASS_DOUBTFUL);
     ck_assert_int_eq(judge(10e9), PASS_WORKED);
     forget_runs();
 }
@@ -98,7 +98,7 @@ START_TEST(a_command_that_repeats_its_work_may_be_slow_by_nature)
     ck_assert_int_eq(judge(1e9), PASS_WORKED);
     ck_assert_int_eq(judge(1e6), PASS_IDLE);
     measurements_set(&second->metrics, "user_s", 2);
-    ck_assert_int_eq(judge(1e9), PASS_IDLE);
+    ck_assert_int_eq(judge(1e9), PASS_DOUBTFUL);
     forget_runs();
 }
 
@@ -122,5 +122,5 @@ START_TEST(the_probe_reads_a_clock_rate_that_a_cpu_can_have)
 
 SUITE(each_run_has_its_own_cycles_and_all_share_the_pass, no_ratio_mixes_a_count_with_an_estimate,
       probes_that_disagree_are_pointed_out, without_user_time_or_a_probe_cycles_are_unknown,
-      a_pass_with_too_few_instructions_did_nothing, a_command_that_repeats_its_work_may_be_slow_by_nature,
+      a_pass_with_few_instructions_is_doubted, a_command_that_repeats_its_work_may_be_slow_by_nature,
       the_probe_takes_the_cpus_that_were_busy, the_probe_reads_a_clock_rate_that_a_cpu_can_have)
