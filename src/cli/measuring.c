@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/intern.h"
+#include "cli/compare.h"
 #include "cli/csv_file.h"
 #include "measure/advice.h"
 #include "measure/folder.h"
@@ -237,7 +238,11 @@ void measuring_summarise(struct measuring *measuring, bool can_estimate)
 bool measuring_conclude(struct measuring *measuring, struct error *error)
 {
     struct selection usable = usable_series(measuring);
-    const bool concluded = csv_file_append(measuring->options, &table_build, &usable, error);
+    const bool compares = usable.count > 1 && usable.items[0]->first->label == measuring->variants[0].label;
+    if (compares)
+        fputc('\n', stderr);
+    bool concluded = !compares || compare_variants(&usable, stderr, error);
+    concluded &= csv_file_append(measuring->options, &table_build, &usable, error);
     selection_free(&usable);
     return concluded;
 }
