@@ -1,7 +1,6 @@
 #include "import/held_table.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,9 +55,18 @@ static bool start_with(struct held_table *table, const char *line, enum table_sy
 /* A quick look, which spares a long log's lines from being split and interned. */
 static bool may_be_header(const char *line)
 {
-    return strpbrk(line, ",;\t|!") &&
-           ((strcasestr(line, "workload") && strcasestr(line, "label")) || strcasestr(line, "clock cycles") ||
-            strcasestr(line, "zstd l1") || strcasestr(line, "(1 thread)"));
+    static const char *const cues[] = {"workload", "clock cycles", "zstd l1", "cpu (1"};
+    size_t cells = 0;
+    bool cued = false;
+    for (const char *cell = line; cell; cell = strpbrk(cell, ",;\t|!")) {
+        cell += cells > 0;
+        while (*cell == ' ' || *cell == '"' || *cell == '*' || *cell == '`' || !isascii(*cell))
+            cell++;
+        for (size_t i = 0; i < LENGTH(cues); i++)
+            cued |= (*cell | ' ') == cues[i][0] && strncasecmp(cell, cues[i], strlen(cues[i])) == 0;
+        cells++;
+    }
+    return cued && cells >= 3;
 }
 
 bool held_table_start(struct held_table *table, const char *line)
@@ -108,13 +116,19 @@ void held_table_settle(struct held_table *table)
         table->kind->prepare(table);
 }
 
-void held_table_free(struct held_table *table)
+void held_table_drop_rows(struct held_table *table)
 {
     for (size_t i = 0; i < table->count; i++)
         strings_free(&table->items[i].cells);
+    table->count = 0;
+    strings_free(&table->metrics);
+}
+
+void held_table_free(struct held_table *table)
+{
+    held_table_drop_rows(table);
     free(table->items);
     strings_free(&table->header);
-    strings_free(&table->metrics);
     map_free(&table->columns);
     *table = (struct held_table){0};
 }
@@ -127,7 +141,7 @@ void row_fail(struct row_reading *reading, const char *format, ...)
     va_start(arguments, format);
     char *cause = alloc_vprintf(format, arguments);
     va_end(arguments);
-    error_set(reading->error, "line %" PRIu64 ": %s", reading->row->line, cause);
+    error_set(reading->error, "%s", cause);
     free(cause);
     reading->failed = true;
 }

@@ -62,9 +62,10 @@ bool held_table_start(struct held_table *table, const char *line);
 size_t held_table_column(const struct held_table *table, const char *name);
 /* Finds the decimal mark and the order of dates, once all the rows are there. */
 void held_table_settle(struct held_table *table);
+void held_table_drop_rows(struct held_table *table);
 void held_table_free(struct held_table *table);
 
-/* Keeps the first failure, with the row's line. */
+/* Keeps the first failure. */
 void row_fail(struct row_reading *reading, const char *format, ...) PRINTF_LIKE(2);
 struct record *row_add_record(struct row_reading *reading);
 /* NULL if the cell is empty or the table lacks the column. */

@@ -44,6 +44,7 @@ static void read_build(struct row_reading *reading)
 {
     struct record *record = row_add_record(reading);
     struct quality marks = {.scope = SCOPE_UNKNOWN};
+    record->workload = "command";
     record->label = read_cpu(reading, &record->machine, &marks);
     const struct measurement instructions = read_count(reading, BUILD_INSTRUCTIONS, &marks);
     const struct measurement cycles = read_count(reading, BUILD_CYCLES, &marks);

@@ -41,17 +41,26 @@ static bool hand_on_row(struct table_finder *finder, const struct held_row *row,
     if (found.count)
         finder->receive(finder->context, &found);
     free(reading.records.items);
+    if (reading.failed)
+        finder->failed_line = row->line;
     return !reading.failed;
 }
 
-static bool end_table(struct table_finder *finder, struct error *error)
+static bool hand_on_rows(struct table_finder *finder, struct error *error)
 {
-    if (!finder->table.kind)
+    if (!finder->table.kind || !finder->table.count)
         return true;
     held_table_settle(&finder->table);
     bool read = true;
     for (size_t i = 0; i < finder->table.count && read; i++)
         read = hand_on_row(finder, &finder->table.items[i], error);
+    held_table_drop_rows(&finder->table);
+    return read;
+}
+
+static bool end_table(struct table_finder *finder, struct error *error)
+{
+    const bool read = hand_on_rows(finder, error);
     held_table_free(&finder->table);
     finder->lines_of_text = 0;
     return read;
@@ -104,27 +113,24 @@ static bool is_total(const struct held_table *table, const struct strings *cells
     return false;
 }
 
-static bool check_length(const struct held_table *table, const struct strings *cells, uint64_t number,
-                         struct error *error)
+static bool check_length(const struct held_table *table, const struct strings *cells, struct error *error)
 {
     if (filled_length(cells) > table->header.count)
-        return FAIL(error, "line %" PRIu64 ": the row has %zu cells, and its header %zu", number, filled_length(cells),
-                    table->header.count) ||
+        return FAIL(error, "the row has %zu cells, and its header %zu", filled_length(cells), table->header.count) ||
                HINT(error, "a cell with the separator in it, such as a number with grouped digits, needs quotes");
     for (size_t i = 0; i < table->kind->filled.count; i++) {
         const size_t place = held_table_column(table, table->kind->filled.items[i]);
         if (place != MAP_ABSENT && place >= cells->count)
-            return FAIL(error, "line %" PRIu64 ": the row is cut short: it ends before %s", number,
-                        table->header.items[place]);
+            return FAIL(error, "the row is cut short: it ends before %s", table->header.items[place]);
     }
     return true;
 }
 
 static enum table_line_use take_text(struct table_finder *finder, struct error *error)
 {
-    if (++finder->lines_of_text > MOST_LINES_BETWEEN_ROWS && !end_table(finder, error))
-        return TABLE_LINE_FAILED;
-    return TABLE_LINE_OTHER;
+    /* The header stays for a while: a subtitle may stand between its rows. */
+    const bool over = ++finder->lines_of_text > MOST_LINES_BETWEEN_ROWS;
+    return (over ? end_table : hand_on_rows)(finder, error) ? TABLE_LINE_OTHER : TABLE_LINE_FAILED;
 }
 
 static enum table_line_use take_cells(struct table_finder *finder, struct strings *cells, uint64_t number,
@@ -142,7 +148,8 @@ static enum table_line_use take_cells(struct table_finder *finder, struct string
                            table->kind->name);
         return full ? TABLE_LINE_TAKEN : take_text(finder, error);
     }
-    if (!check_length(table, cells, number, error))
+    finder->failed_line = number;
+    if (!check_length(table, cells, error))
         return TABLE_LINE_FAILED;
     APPEND(table) = (struct held_row){.line = number, .cells = *cells};
     *cells = (struct strings){0};
@@ -174,10 +181,10 @@ static enum table_line_use take_row(struct table_finder *finder, const char *lin
     return use;
 }
 
-static enum table_line_use refuse_open_row(const struct table_finder *finder, struct error *error)
+static enum table_line_use refuse_open_row(struct table_finder *finder, struct error *error)
 {
-    error_set(error, "line %" PRIu64 ": a quoted cell does not end, or its row is over the limit of %d MiB",
-              finder->open_row_line, LONGEST_ROW >> 20);
+    finder->failed_line = finder->open_row_line;
+    error_set(error, "a quoted cell does not end, or its row is over the limit of %d MiB", LONGEST_ROW >> 20);
     return TABLE_LINE_FAILED;
 }
 
@@ -197,15 +204,15 @@ static enum table_line_use continue_row(struct table_finder *finder, const char 
     return finder->open_row_line ? refuse_open_row(finder, error) : use;
 }
 
-static bool check_header(const struct held_table *table, uint64_t number, struct error *error)
+static bool check_header(const struct held_table *table, struct error *error)
 {
     if (table->header.count > TABLE_MOST_COLUMNS)
-        return FAIL(error, "line %" PRIu64 ": the table has over %d columns", number, TABLE_MOST_COLUMNS);
+        return FAIL(error, "the table has over %d columns", TABLE_MOST_COLUMNS);
     for (size_t i = 0; i < table->header.count; i++) {
         const char *name = table->header.items[i];
         const size_t first = held_table_column(table, name);
         if (*name && first < i && strcasecmp(table->header.items[first], name) == 0)
-            return FAIL(error, "line %" PRIu64 ": the column '%.80s' is there twice", number, name);
+            return FAIL(error, "the column '%.80s' is there twice", name);
     }
     return true;
 }
@@ -217,9 +224,10 @@ enum table_line_use table_finder_take(struct table_finder *finder, const char *l
         return continue_row(finder, line, error);
     struct held_table next;
     if (held_table_start(&next, line)) {
+        finder->failed_line = number;
         const bool ended = end_table(finder, error);
         finder->table = next;
-        return ended && check_header(&next, number, error) ? TABLE_LINE_TAKEN : TABLE_LINE_FAILED;
+        return ended && check_header(&next, error) ? TABLE_LINE_TAKEN : TABLE_LINE_FAILED;
     }
     return finder->table.kind ? take_row(finder, line, number, error) : TABLE_LINE_OTHER;
 }

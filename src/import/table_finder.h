@@ -3,8 +3,7 @@
 
 #include "import/held_table.h"
 
-/* One row's records, which the receiver takes. They are of one machine, and have an id, a batch, a label or a
- * workload only where the row gives one. */
+/* One row's records, which the receiver takes. They have an id, a batch or a label only where the row gives one. */
 struct found_row {
     const struct table_kind *kind;
     uint64_t line;
@@ -19,6 +18,7 @@ struct table_finder {
     void *context;
     struct strings *remarks;
 
+    uint64_t failed_line; /* the one that the last error is about */
     struct held_table table;
     size_t lines_of_text;   /* since the table's last row */
     struct text open_row;   /* a row with a line break in a quoted cell, so far */
@@ -26,9 +26,10 @@ struct table_finder {
     struct map labels;      /* how often each was given */
 };
 
-enum table_line_use { TABLE_LINE_TAKEN, TABLE_LINE_OTHER, TABLE_LINE_FAILED /* the error starts "line N: " */ };
+enum table_line_use { TABLE_LINE_TAKEN, TABLE_LINE_OTHER, TABLE_LINE_FAILED };
 
-/* The line is without its end and any mail quotes, but has its tabs. Rows are handed on when their table ends. */
+/* The line is without its end and any mail quotes, but has its tabs. Rows are handed on at the next line of
+ * other text. */
 enum table_line_use table_finder_take(struct table_finder *finder, const char *line, uint64_t number,
                                       struct error *error);
 /* Whether it must see the next line, whatever that looks like. */

@@ -98,6 +98,8 @@ static void read_origin(struct row_reading *reading, struct record *record)
     record->batch = row_text(reading, "batch");
     record->label = mask_secrets(row_text(reading, "label"));
     record->workload = mask_secrets(row_text(reading, "workload"));
+    if (!record->label || !record->workload)
+        row_fail(reading, "the row has no %s", record->label ? "workload" : "label");
     record->command = mask_secrets(row_text(reading, "command"));
     record->prepare = mask_secrets(row_text(reading, "prepare"));
     record->dir = row_text(reading, "dir");

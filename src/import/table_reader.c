@@ -1,0 +1,99 @@
+/* The reader of tables: it feeds the table finder, and gives each row what the row itself does not say. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/intern.h"
+#include "import/reader.h"
+#include "import/table_finder.h"
+
+struct tables_state {
+    struct importing *importing;
+    struct table_finder finder;
+    struct strings remarks;
+    bool quoted; /* the open table's header was, as in a mail */
+    bool failed;
+    struct {
+        const char *label, *workload, *batch;
+        uint32_t run;
+    } last_run;
+};
+
+/* The runs table for readers has no ids. Its series are rows that follow each other with rising run numbers. */
+static void name_run(struct tables_state *state, const struct found_row *row, struct record *record)
+{
+    uint64_t hash = hash_string(HASH_START, number_plain((double)row->line).text);
+    for (size_t i = 0; i < row->cells->count; i++)
+        hash = hash_string(hash, row->cells->items[i]);
+    const bool continues = text_equal(record->label, state->last_run.label) &&
+                           text_equal(record->workload, state->last_run.workload) && record->run > state->last_run.run;
+    if (!record->id)
+        record->id = record_id(hash);
+    if (!record->batch)
+        record->batch = continues ? state->last_run.batch : record_id(hash_string(hash, "batch"));
+    state->last_run.label = record->label;
+    state->last_run.workload = record->workload;
+    state->last_run.batch = record->batch;
+    state->last_run.run = record->run;
+}
+
+static void receive(void *context, const struct found_row *row)
+{
+    struct tables_state *state = context;
+    const char *format = intern_printf("%s table", row->kind->name);
+    if (row->kind == &table_kind_runs) {
+        name_run(state, row, row->records[0]);
+        import_add_whole(state->importing, format, row->line, row->records[0]);
+    } else {
+        import_add_row(state->importing, format, row->line, row->records, row->count);
+    }
+}
+
+static void report(struct tables_state *state, bool failed, const struct error *error)
+{
+    for (size_t i = 0; i < state->remarks.count; i++)
+        import_remark(state->importing, "%s", state->remarks.items[i]);
+    state->remarks.count = 0;
+    if (!failed)
+        return;
+    state->failed = true;
+    import_fail(state->importing, state->finder.failed_line, "%s", error->message);
+    if (*error->hint)
+        import_hint(state->importing, intern(error->hint));
+}
+
+static bool take_line(void *memory, struct importing *importing, const char *line, size_t length)
+{
+    (void)length;
+    struct tables_state *state = memory;
+    const bool was_open = table_finder_is_open(&state->finder);
+    const char *start = line + strspn(line, " ");
+    const bool quoted = *start == '>' && (!was_open || state->quoted);
+    state->importing = importing;
+    state->finder.receive = receive;
+    state->finder.context = state;
+    state->finder.remarks = &state->remarks;
+    struct error error;
+    const enum table_line_use use =
+        table_finder_take(&state->finder, quoted ? start + strspn(start, "> ") : line, import_line(importing), &error);
+    if (!was_open)
+        state->quoted = quoted;
+    report(state, use == TABLE_LINE_FAILED, &error);
+    return use != TABLE_LINE_OTHER;
+}
+
+static void finish(void *memory, struct importing *importing)
+{
+    struct tables_state *state = memory;
+    struct error error;
+    state->importing = importing;
+    report(state, !state->failed && !table_finder_end(&state->finder, &error), &error);
+    table_finder_free(&state->finder);
+    strings_free(&state->remarks);
+}
+
+const struct reader reader_tables = {
+    .name = "runs, build, pbs and server tables",
+    .state_size = sizeof(struct tables_state),
+    .take_line = take_line,
+    .finish = finish,
+};
