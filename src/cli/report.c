@@ -1,0 +1,56 @@
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/showing.h"
+#include "cli/sources.h"
+#include "output/report/page.h"
+
+static bool write_report(const struct options *options, const struct selection *selection, struct error *error)
+{
+    struct showing showing;
+    if (!showing_open(&showing, options, error))
+        return false;
+    const struct pairing_settings settings = {.workload = options->workload, .pool = options->pool};
+    return showing_close(&showing, page_write(showing.output.stream, selection, &settings, error), error);
+}
+
+/* The page is HTML whatever the file is called, and a spreadsheet that will not open is found too late. */
+static bool check_destination(const struct options *options, struct error *error)
+{
+    const struct format *format = showing_format(options);
+    if (format != &format_text)
+        return FAIL(error, "a report is HTML, but %s is named as %s", options->output, format->name) ||
+               HINT(error, "name an .html file; buildgauge table and compare write the other formats");
+    return options->output || !isatty(STDOUT_FILENO) || FAIL(error, "a report is HTML, which is not for a terminal") ||
+           HINT(error, "name a file: buildgauge report -o report.html");
+}
+
+static bool run(const struct options *options, int *status, struct error *error)
+{
+    (void)status;
+    /* The page applies --workload itself, since the hypervisor's cost needs the kernels too. */
+    struct options every_workload = *options;
+    every_workload.workload = NULL;
+    struct sources *sources = sources_open(&every_workload);
+    struct selection selection = {0};
+    const bool written =
+        check_destination(options, error) &&
+        sources_select_all(sources, options->operands.items, options->operands.count, &selection, error) &&
+        write_report(options, &selection, error);
+    selection_free(&selection);
+    sources_close(sources);
+    return written;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .flag = IN_REPORT,
+    .operands = "[SOURCE...]",
+    .summary = "write one HTML file with comparisons, charts and tables",
+    .details = "Writes one HTML page that needs no network: comparisons, profiles, throughput, history, "
+               "every table that has rows, and the machines.\n"
+               "On each workload, the labels are compared against the first that ran it. "
+               "With no source, the whole results file is used, and the oldest label is the first.",
+    .example = "buildgauge report bare guest -o report.html",
+    .run = run,
+};

@@ -1,0 +1,297 @@
+"""What the report says, read from its markup. How it behaves in a browser is in test_report_browser.py."""
+import json
+import os
+import pty
+import random
+import re
+from html.parser import HTMLParser
+
+import pytest
+from support.report_samples import (BARE, BUSY, GUEST, SIZES, save_bare_and_guest, save_builds, save_kernel,
+                                    save_profile, step)
+
+# The page leaves out the end tags that HTML lets it.
+ENDED_BY = {"li": {"li"}, "td": {"td", "tr"}, "th": {"th"}, "tr": {"tr"}}
+
+
+class Element:
+    def __init__(self, tag, attributes):
+        self.tag, self.attributes, self.children = tag, attributes, []
+
+    @property
+    def text(self):
+        return "".join(child if isinstance(child, str) else child.text for child in self.children)
+
+    @property
+    def words(self):
+        return " ".join(self.text.split())
+
+    def matches(self, selector):
+        if selector[0] == "#":
+            return self.attributes.get("id") == selector[1:]
+        if selector[0] == ".":
+            return selector[1:] in self.attributes.get("class", "").split()
+        return self.tag == selector
+
+    def all(self, selector):
+        """Takes tags, .classes and #ids, with spaces between them."""
+        first, _, rest = selector.partition(" ")
+        found = []
+        for child in self.children:
+            if isinstance(child, Element):
+                if child.matches(first) and rest:
+                    found += child.all(rest)
+                else:
+                    found += [child] * child.matches(first) + child.all(selector)
+        return found
+
+    def texts(self, selector):
+        return [element.words for element in self.all(selector)]
+
+    def percent(self, attribute):
+        return float(self.attributes[attribute].rstrip("%"))
+
+    def rows(self):
+        return [dict(zip(self.texts("th"), row.all("td"))) for row in self.all("tr")[1:]]
+
+
+class Parser(HTMLParser):
+    def __init__(self, markup):
+        super().__init__()
+        self.open = [Element("page", {})]
+        self.feed(markup)
+
+    def handle_starttag(self, tag, attributes):
+        while tag in ENDED_BY.get(self.open[-1].tag, ()):
+            self.open.pop()
+        element = Element(tag, dict(attributes))
+        self.open[-1].children.append(element)
+        if tag not in ("meta", "br"):
+            self.open.append(element)
+
+    def handle_endtag(self, tag):
+        while self.open.pop().tag != tag:
+            pass
+
+    def handle_data(self, data):
+        self.open[-1].children.append(data)
+
+
+def report(buildgauge, *arguments):
+    return Parser(buildgauge("report", *arguments).stdout).open[0]
+
+
+def factors(page, figure):
+    return {row.texts("span")[0]: row.texts(".number")[0] for row in page.all(f"{figure} .factor")}
+
+
+def test_the_answer_comes_first_and_is_that_of_compare(buildgauge):
+    save_bare_and_guest(buildgauge)
+    page = report(buildgauge, "--workload", "make")
+    compared, = json.loads(buildgauge("compare", "bare", "guest", "--workload", "make", "-f", "json").stdout)["comparisons"]
+    wall = compared["metrics"]["wall_s"]
+    assert page.all("main")[0].words.startswith("3.00× wall time, worse make")
+    assert page.texts(".side .ratio") == ["base", f"3.00× worse{wall['low']:.2f}× to {wall['high']:.2f}×"]
+    assert factors(page, ".factors")["IPC"] == "3.00×"
+    assert factors(page, ".platform") == {"compute kernels": "1.20×", "hypervisor's cost": "2.50×", "wall time": "3.00×"}
+    assert compared["platform"] == pytest.approx(2.5)
+    assert not page.all("#throughput") and not page.all("#table-speed")
+
+
+def test_every_run_is_a_dot_at_its_place_on_the_axis(buildgauge):
+    save_builds(buildgauge, "old", [10, 11, 12, 13, 14])
+    save_builds(buildgauge, "new", [16, 17, 18, 19, 20], day=2)
+    page = report(buildgauge)
+    ticks = {text.words: text.percent("x") for text in page.all(".side text")}
+    old, new = ([dot.percent("x") for dot in side.all("use")] for side in page.all(".side"))
+    assert (len(old), len(new)) == (5, 5)
+    assert [old[0], (old[4] + new[0]) / 2, new[4]] == pytest.approx([ticks[t] for t in ("10 s", "15 s", "20 s")], abs=0.1)
+    interval = page.all(".interval")[0]
+    assert interval.percent("x1") < new[2] < interval.percent("x2")
+
+
+def test_the_first_source_is_the_base(buildgauge):
+    save_bare_and_guest(buildgauge)
+    assert report(buildgauge, "guest", "bare").texts(".answers .figure")[0] == "0.333× wall time, better"
+
+
+@pytest.mark.parametrize("seconds, verdict", [([20], "too few runs"), ([9, 10.5, 11.5, 12.5, 15], "unclear")])
+def test_a_doubtful_ratio_says_so_and_gets_no_colour(buildgauge, seconds, verdict):
+    save_builds(buildgauge, "old", [10, 11, 12, 13, 14])
+    save_builds(buildgauge, "new", seconds, day=2)
+    page = report(buildgauge)
+    assert page.texts(".answers .figure")[0].endswith(verdict)
+    assert not page.all(".worse") and not page.all(".better")
+
+
+def test_pool_takes_the_older_batches_too(buildgauge):
+    for day in (1, 2):
+        save_builds(buildgauge, "old", [10, 11], day=day)
+        save_builds(buildgauge, "new", [20, 21], day=day)
+    assert len(report(buildgauge).all(".side use")) == 4
+    assert len(report(buildgauge, "--pool").all(".side use")) == 8
+
+
+def test_each_workload_has_its_own_first_label_and_unrelated_commands_are_not_compared(buildgauge):
+    save_builds(buildgauge, "a", [10], workload="alone")
+    for day, label in enumerate("bcd", 2):
+        save_builds(buildgauge, label, [10 * day], day=day)
+    comparison, = report(buildgauge).all(".comparison")
+    assert comparison.texts(".side .label") == ["b", "c", "d"]
+
+
+def test_of_many_labels_the_two_ends_are_the_answer(buildgauge):
+    for number, wall in enumerate([10, 30, 5, 40, 20, 15]):
+        save_builds(buildgauge, f"host{number}", [wall])
+    page = report(buildgauge)
+    assert page.texts(".answers b") == ["0.500×", "4.00×"]
+    assert len(page.all(".side")) == 6
+
+
+def test_a_side_that_failed_is_named_and_not_replaced_by_its_older_batch(buildgauge):
+    save_builds(buildgauge, "old", [10])
+    save_builds(buildgauge, "new", [20], day=2)
+    save_builds(buildgauge, "new", [1], day=3, exit=2)
+    page = report(buildgauge)
+    assert not page.all(".side")
+    assert "make on new has no usable run. failed" in page.texts(".answers")[0]
+
+
+def test_marks_and_warnings_stand_beside_their_numbers(buildgauge):
+    scaled = {"instructions": {"state": "scaled", "share": 0.0218}, "cycles": {"state": "unsupported"}}
+    save_builds(buildgauge, "box", [10], quality=scaled, warnings=[BUSY])
+    save_kernel(buildgauge, "box", "speed/chacha20/16", 1e8, warnings=[BUSY])
+    save_kernel(buildgauge, "box", "speed/chacha20/64", 2e8)
+    page = report(buildgauge)
+    build, = page.all("#table-build")[0].rows()
+    assert build["Instructions #"].words == "100,000,001,000 scaled 2.18%"
+    assert build["Clock Cycles #"].words == "unsupported"
+    assert [badge.attributes["title"] for badge in build["label"].all(".warning")] == [BUSY["text"]]
+    speed, = page.all("#table-speed")[0].rows()
+    assert [name for name, cell in speed.items() if cell.all(".warning")] == ["16 bytes"]
+    assert page.texts(".answers .warning") == ["busy"] and "scaled 2.18%" in page.texts(".answers .mark")
+    assert [BUSY["text"] in dot.text for dot in page.all(".hollow")] == [True]
+
+
+def test_bars_are_in_proportion(buildgauge):
+    save_builds(buildgauge, "a", [10])
+    save_builds(buildgauge, "b", [40])
+    rows = report(buildgauge).all("#table-build")[0].rows()
+    assert [row["Total Time s"].all(".bar")[0].attributes["style"] for row in rows] == ["width:25%", "width:100%"]
+
+
+def test_the_users_machine_is_marked_among_the_published(buildgauge):
+    save_kernel(buildgauge, "mine", "pbs/sha256", 2e9)
+    assert not report(buildgauge).all(".yours")
+    page = report(buildgauge, "--published")
+    labels = [row["label"].words for row in page.all("#table-pbs")[0].rows()]
+    assert "raspberry-pi-4 published" in labels
+    assert [label for label in labels if not label.endswith(" published")] == ["mine yours"]
+    assert page.texts("h1") == ["Performance of mine"]
+    assert all("mine" in answer for answer in page.texts(".answers li"))
+
+
+def test_throughput_has_a_line_for_each_label_over_the_logarithm_of_size(buildgauge):
+    save_bare_and_guest(buildgauge)
+    figure, = [each for each in report(buildgauge).all("figure") if "by block size" in each.words]
+    points = figure.all(".chart use")
+    assert [point.attributes["href"] for point in points] == ["#shape0"] * len(SIZES) + ["#shape1"] * len(SIZES)
+    x = [point.percent("x") for point in points]
+    assert x[1] - x[0] == pytest.approx(2 * (x[5] - x[4]), abs=0.05)
+    assert (100 - points[5].percent("y")) / (100 - points[11].percent("y")) == pytest.approx(1.2, abs=0.01)
+
+
+def test_history_is_in_order_of_time_and_breaks_where_the_work_changed(buildgauge):
+    save_builds(buildgauge, "ci", [30], day=4, command="make -j1")
+    save_builds(buildgauge, "ci", [10, 11, 12], day=1)
+    save_builds(buildgauge, "ci", [12], day=2, versions={"commit": "abc1234"})
+    save_builds(buildgauge, "ci", [1], day=3, exit=2)
+    figure = report(buildgauge).all("figure")[0]
+    points = figure.texts("use")
+    assert [point[:17] for point in points] == ["11.0 s 2026-03-01", "12.0 s 2026-03-02", "30.0 s 2026-03-04"]
+    assert "3 runs, 10.0 s to 12.0 s" in points[0] and "commit abc1234" in points[1]
+    assert (len(figure.all(".break")), len(figure.all(".failed"))) == (1, 1)
+    assert figure.texts(".notes li") == ["the line breaks at: another command"]
+
+
+def test_a_profile_has_its_timeline_and_its_dearest_steps(buildgauge):
+    save_profile(buildgauge, [f"src/{number}.c" for number in range(40)])
+    page = report(buildgauge)
+    assert "The dearest step is link app" in page.texts(".answers")[0]
+    link, = page.all(".lanes .link")
+    assert (link.percent("x"), link.percent("width")) == pytest.approx((75, 25))
+    assert len({bar.attributes["y"] for bar in page.all(".lanes .compile")}) == 4
+    heights = [100 - int(y) for y in re.findall(r"V(\d+)h", page.all(".area")[0].attributes["d"])]
+    assert heights[len(heights) // 4] == 4 * heights[-2] > 0
+    assert page.all(".profile table")[0].rows()[0]["step"].words == "app"
+
+
+def test_a_failed_profile_names_its_step(buildgauge):
+    steps = [step("other", "make", 0, 2, parent=None, cpu=0, status=2), step("compile", "bad.c", 0, 1, status=1)]
+    buildgauge.save({"wall_s": 2}, exit=2, steps=steps)
+    assert "The run failed at compile bad.c" in report(buildgauge).texts(".answers")[0]
+
+
+def test_the_machines_are_listed_once_each(buildgauge):
+    for day, machine in enumerate([BARE, BARE, GUEST], 1):
+        save_builds(buildgauge, "box", [10], day=day, machine=machine)
+    rows = report(buildgauge).all("table")[-1].rows()
+    assert [(row["hypervisor"].words, row["memory"].words) for row in rows] == [("none", "32.0 GiB"), ("KVM", "32.0 GiB")]
+
+
+def test_a_large_file_gives_a_bounded_page_with_the_newest_and_says_so(buildgauge):
+    for number in range(3000):
+        buildgauge.save({"wall_s": 1 + number}, label=f"host{number % 100}", workload=f"make {number % 7}",
+                        batch=f"batch{number}")
+    buildgauge("report", "-o", "report.html")
+    markup = (buildgauge.folder / "report.html").read_text()
+    assert len(markup) < 2e6
+    builds, = Parser(markup).open[0].all("#table-build")
+    assert builds.texts(".left-out")[0].startswith("Showing 400 of 3,000 rows")
+    assert [builds.rows()[end]["row"].words for end in (0, -1)] == ["2601", "3000"]
+    assert sum(note.startswith("row ") for note in builds.texts(".notes li")) == 400
+    assert "pairs of labels" in markup and "histories" in markup
+
+
+def test_a_secret_in_a_command_does_not_reach_the_page(buildgauge):
+    buildgauge("run", "--", "true", "TOKEN=hunter2hunter2")
+    markup = buildgauge("report").stdout
+    assert "TOKEN=***" in markup and "hunter2" not in markup
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_odd_numbers_never_leave_a_chart(buildgauge, seed):
+    chance = random.Random(seed)
+    values = [0, None, 1e-300, 1e-9, 1, 1, 1, 1.0000001, 3.5, 1e18, 1e300]
+    workloads = ["make", "speed/md5/16", "speed/md5/64", "speed/md5/18446744073709551615", "os/spawn", "pbs/verify"]
+    for _ in range(120):
+        names = ["wall_s", "user_s", "sys_s", "instructions", "cycles", "bytes_per_s", "bytes", "ops_per_s"]
+        buildgauge.save({name: chance.choice(values) for name in names}, label=chance.choice("abc"),
+                        batch=chance.choice("xy"), workload=chance.choice(workloads), exit=chance.choice([0, 0, 0, 1]))
+    markup = buildgauge("report").stdout
+    places = [float(place) for place in re.findall(r" (?:x|y|x1|x2|y1|y2|width)=([^ %>]+)%", markup)]
+    assert places and all(0 <= place <= 100 for place in places)
+    assert not re.search(r"\bnan\b", markup)
+
+
+def test_nothing_to_report_is_an_error_that_keeps_the_old_report(buildgauge):
+    old = buildgauge.folder / "report.html"
+    old.write_text("old")
+    assert "no results to report" in buildgauge("report", "-o", old, status=2).stderr
+    buildgauge.save({"wall_s": 1})
+    assert "no series has the workload 'ninja'" in buildgauge("report", "--workload", "ninja", "-o", old, status=2).stderr
+    buildgauge.save({"wall_s": 1}, batch="damaged", steps=[{"kind": "compile"}])
+    assert "is damaged" in buildgauge("report", "-o", old, status=2).stderr
+    assert old.read_text() == "old"
+    assert sorted(path.name for path in buildgauge.folder.iterdir()) == ["report.html", "results.jsonl"]
+
+
+def test_the_page_goes_neither_to_a_terminal_nor_into_a_file_of_another_kind(buildgauge):
+    buildgauge.save({"wall_s": 1})
+    assert "a report is HTML" in buildgauge("report", "-o", "report.xlsx", status=2).stderr
+    buildgauge("report", "-o", buildgauge.results, status=2)
+    assert len(buildgauge.records()) == 1
+    ours, theirs = pty.openpty()
+    assert "-o report.html" in buildgauge("report", stdout=theirs, status=2).stderr
+    os.close(ours)
+    os.close(theirs)
