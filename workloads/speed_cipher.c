@@ -1,7 +1,6 @@
 /* A cipher as `openssl speed -evp` times it. */
 #include <openssl/err.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "workloads/crypto.h"
 #include "workloads/list.h"
@@ -126,12 +125,7 @@ static bool decrypt_once(struct ciphering *ciphering)
     uint8_t *bytes = ciphering->block.bytes;
     if (takes_messages(ciphering->mode))
         return whole_message(ciphering, ciphering->tag);
-    /* Not in place, which des3-wrap cannot do. */
-    const int length = ciphering->output_length;
-    uint8_t *encrypted = memcpy(alloc_zeroed((size_t)length, 1), bytes, (size_t)length);
-    const bool decrypted = EVP_DecryptUpdate(ciphering->context, bytes, &ciphering->output_length, encrypted, length);
-    free(encrypted);
-    return decrypted;
+    return EVP_DecryptUpdate(ciphering->context, bytes, &ciphering->output_length, bytes, ciphering->output_length);
 }
 
 static bool check(void *state, struct error *error)

@@ -53,8 +53,6 @@ static bool get_ready(struct benching *benching, struct error *error)
 {
     const struct options *options = benching->options;
     struct jobs *jobs = &benching->jobs;
-    if (options->labels.count > 1)
-        return FAIL(error, "bench takes one --label");
     if (options->csv && !fits_one_csv(jobs, error))
         return false;
     benching->events = event_list_new(options->detailed, &options->events, error);
