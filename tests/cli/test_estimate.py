@@ -131,6 +131,24 @@ def test_each_variant_has_its_own_pass(buildgauge, programs):
         assert record["metrics"]["instructions"] == pytest.approx(int(record["label"]) * 1e6, abs=0.5e6)
 
 
+def test_estimates_hold_a_gate_and_explain_a_ratio(buildgauge, programs):
+    for side, millions in (("base", 200), ("same", 200), ("change", 206)):
+        (buildgauge.folder / "millions").write_text(f"{millions}\n")
+        estimate(buildgauge, "-r", 2, "--results", f"{side}.jsonl", "-l", side, "--workload", "build", "-c",
+                 f"read n < millions; exec {programs}/static adds $n")
+    buildgauge("compare", "base.jsonl", "same.jsonl", "--max-regression", "instructions=1%")
+    buildgauge("compare", "base.jsonl", "change.jsonl", "--max-regression", "instructions=1%", status=1)
+    rows = {row["metric"]: row for row in buildgauge.rows("compare", "base.jsonl", "change.jsonl")}
+    assert (rows["wall_s"]["base_runs"], rows["instructions"]["base_runs"]) == ("2", "1")
+    factors = [float(row["ratio"]) for metric, row in rows.items() if metric.startswith("factor.")]
+    assert len(factors) == 5 and float(rows["factor.instructions"]["ratio"]) == pytest.approx(1.03, abs=0.001)
+
+    buildgauge.save({"wall_s": 1, "user_s": 1, "sys_s": 0, "instructions": 2e9, "cycles": 2e9}, label="metal",
+                    workload="build", command="make")
+    done = buildgauge("compare", "metal", "base.jsonl")
+    assert "buildgauge run --estimate --label metal" in done.stdout + done.stderr
+
+
 def test_the_users_valgrind_settings_do_not_apply(buildgauge, programs):
     buildgauge.env.update(VALGRIND_OPTS="--leak-check=full --collect-atstart=no", HOME=str(buildgauge.folder))
     (buildgauge.folder / ".valgrindrc").write_text("--trace-children-skip=*\n")
