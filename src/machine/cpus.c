@@ -51,7 +51,9 @@ static double quota_v2(const char *folder)
 {
     const char *text = probe_text(folder, "/cpu.max");
     char *period = NULL;
-    const double quota = text ? strtod(text, &period) : 0;
+    if (!text)
+        return NAN;
+    const double quota = strtod(text, &period);
     return quota > 0 ? quota / strtod(period, NULL) : NAN;
 }
 

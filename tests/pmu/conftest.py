@@ -97,7 +97,8 @@ class Guest(Machine):
         return subprocess.run(
             ["qemu-system-aarch64", "-machine", "virt", "-cpu", "cortex-a57", "-smp", "1", "-m", "1G",
              "-icount", "shift=1,sleep=off", "-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot",
-             "-kernel", self.kernel, "-initrd", initrd, "-append", "console=ttyAMA0 loglevel=1 panic=-1"],
+             "-kernel", self.kernel, "-initrd", initrd,
+             "-append", "console=ttyAMA0 loglevel=1 panic=-1 cryptomgr.notests"],
             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=TIMEOUT_S).stdout
 
     def run(self, script, folder):

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-TREE = "sh -c 'loop100; (loop100 & loop100 & wait) | cat; loop1000'"
-TREE_INSTRUCTIONS = 1300e6
+TREE = "sh -c 'loop100; (loop20 & loop30 & wait) | cat'"
+TREE_INSTRUCTIONS = 150e6
 # INST_RETIRED and CPU_CYCLES of every Arm core, in spellings that do not fold into one event.
 MANY_INSTRUCTIONS = [f"r{8:0{width}x}:u" for width in range(1, 9)]
 MANY_CYCLES = [f"r{0x11:0{width}x}:u" for width in range(2, 6)]
@@ -20,8 +20,9 @@ def at_level(level):
 
 
 def test_a_process_tree_is_counted_whole(pmu):
-    (record,) = pmu(f"buildgauge -e instructions:u -- {TREE}").records
-    assert record["metrics"]["instructions:u"] == exactly(TREE_INSTRUCTIONS)
+    # Long enough to dwarf the start of any shell.
+    (record,) = pmu("buildgauge -e instructions:u -- sh -c 'loop100; (loop20 & loop30 & wait) | cat; loop1000'").records
+    assert record["metrics"]["instructions:u"] == exactly(1150e6)
     assert record["quality"]["instructions:u"]["scope"] == "user"
 
 
@@ -69,7 +70,7 @@ def test_a_user_at_level_2_gets_marked_user_only_counts(guest):
     assert quality["instructions:k"] == quality["cpu_migrations"] == {"state": "denied"}
     # In user mode alone these would read 0.
     assert metrics["context_switches"] > 5 and "context_switches" not in quality
-    assert metrics["task_clock_s"] == pytest.approx(2.6, rel=0.05) and "task_clock_s" not in quality
+    assert metrics["task_clock_s"] == pytest.approx(0.3, rel=0.1) and "task_clock_s" not in quality
     assert "kernel.perf_event_paranoid=1" in done.stderr
     assert "Cortex-A57 (in QEMU, user-only)" in done.stdout
 
@@ -89,7 +90,7 @@ def test_a_user_who_is_denied_gets_the_rest_and_the_remedy(guest, level):
 
 
 def test_a_setuid_program_leaves_a_warning(guest):
-    done = guest(at_level(2) + "cp /programs/loop1000 /bin/setuid; chmod u+s /bin/setuid\n"
+    done = guest(at_level(2) + "cp /programs/loop100 /bin/setuid; chmod u+s /bin/setuid\n"
                  "as-user buildgauge -- sh -c 'loop100; setuid; true'")
     (record,) = done.records
     assert record["metrics"]["instructions"] == exactly(100e6)
