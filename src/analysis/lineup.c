@@ -148,9 +148,3 @@ void lineup_make(struct lineup *lineup, const struct selection *selection, const
     free(field.pairs.items);
     map_free(&field.first_sides);
 }
-
-void lineup_free(struct lineup *lineup)
-{
-    pairings_free(&lineup->pairings);
-    strings_free(&lineup->failures);
-}

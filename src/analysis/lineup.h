@@ -9,7 +9,7 @@ struct lineup {
     struct strings failures;  /* why two labels that share a workload could not be compared */
 };
 
-/* A published label is apart from a user's of the same name. Only equal names of workloads are matched. */
+/* A published label is apart from a user's of the same name. Only equal names of workloads are matched.
+ * The caller frees the pairings and the failures. */
 void lineup_make(struct lineup *lineup, const struct selection *selection, const struct pairing_settings *settings,
                  size_t most_pairings);
-void lineup_free(struct lineup *lineup);

@@ -222,7 +222,7 @@ def test_a_profile_has_its_timeline_and_its_dearest_steps(buildgauge):
     assert (link.percent("x"), link.percent("width")) == pytest.approx((75, 25))
     assert len({bar.attributes["y"] for bar in page.all(".lanes .compile")}) == 4
     heights = [100 - int(y) for y in re.findall(r"V(\d+)h", page.all(".area")[0].attributes["d"])]
-    assert heights[len(heights) // 4] == 4 * heights[-2] > 0
+    assert [heights[len(heights) // 4], heights[-2]] == pytest.approx([100 * 4 / 8, 100 * 1 / 8], abs=1)
     assert page.all(".profile table")[0].rows()[0]["step"].words == "app"
 
 
@@ -295,3 +295,27 @@ def test_the_page_goes_neither_to_a_terminal_nor_into_a_file_of_another_kind(bui
     assert "-o report.html" in buildgauge("report", stdout=theirs, status=2).stderr
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize("quality, mark", [({"state": "estimated", "scope": "user"}, "estimated, user-only"),
+                                           ({"state": "scaled", "share": 0.5}, "scaled 50.0%")])
+def test_factors_carry_the_quality_of_their_counts(buildgauge, quality, mark):
+    for label, wall in (("old", 10), ("new", 20)):
+        save_builds(buildgauge, label, [wall], quality={"instructions": quality, "cycles": quality})
+    page = report(buildgauge)
+    assert page.texts(".factors .mark") == page.texts(".answers .mark") == [mark]
+
+
+def test_the_latest_batch_is_held_against_the_one_before_unless_the_work_changed(buildgauge):
+    save_builds(buildgauge, "ci", [10, 10.1, 10.2, 10.3], day=1)
+    save_builds(buildgauge, "ci", [20, 20.2, 20.4, 20.6], day=2)
+    assert "2.00 times the wall time" in report(buildgauge).texts(".answers")[0]
+    save_builds(buildgauge, "ci", [40, 41, 42, 43], day=3, machine=GUEST)
+    assert "times the wall time" not in report(buildgauge).texts("main")[0]
+
+
+def test_two_profiles_show_the_steps_that_changed(buildgauge):
+    save_profile(buildgauge, ["a.c"], label="old")
+    save_profile(buildgauge, ["a.c", "added.c"], label="new")
+    changes, = report(buildgauge).all(".changes")
+    assert [row["verdict"].words for row in changes.rows() if row["name"].words == "added.c"] == ["new, unconfirmed"]

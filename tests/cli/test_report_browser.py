@@ -79,7 +79,7 @@ def test_users_text_stays_text(buildgauge, browser):
     browser.open(write_report(buildgauge))
     for selector in (".side .label", "#table-build td:nth-child(2)", ".profile td", ".warning", "#table-runs th"):
         assert set(HOSTILE) <= set(browser.each(selector, "e.firstChild?.textContent.trim()")), selector
-    assert "turned\\u202e\\x1b" in browser.each("#table-build td:nth-child(2)")
+    assert "turned\\u202e\\x1b" in browser.each("#table-build td:nth-child(2)", "e.firstChild.textContent")
     assert browser.each("script, style, img, [planted], [onpointermove]", "e.localName") == ["style", "script"]
     browser.point_at(".lanes rect.compile")
     tip, = browser.each(".tip:not([hidden])")

@@ -1,6 +1,7 @@
 /* On each workload, every label against the first that ran it. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/lineup.h"
 #include "base/intern.h"
@@ -9,14 +10,31 @@
 #include "output/report/reasons.h"
 #include "output/report/runs_chart.h"
 #include "output/report/sections.h"
+#include "table/findings.h"
 
-enum { MOST_PAIRINGS = 80, MOST_COMMANDS = 120, MOST_KERNELS = 600, MOST_ANSWERS = 5, FEW = 3 };
+enum { MOST_PAIRINGS = 80, MOST_COMMANDS = 120, MOST_KERNELS = 600, MOST_ANSWERS = 4, MOST_WITH_SUITES = 8, FEW = 3 };
 
 /* Beside the user's own, published results are a yardstick, and what they say of each other is no answer. */
 static bool concerns_user(const struct page *page, const struct comparison *comparison)
 {
     return !page->mixed || comparison->base.newest->first->source != SOURCE_PUBLISHED ||
            comparison->other.newest->first->source != SOURCE_PUBLISHED;
+}
+
+/* The sentence with the equation is left out, since the bars show it. */
+static void write_why(FILE *stream, const struct comparison *comparison)
+{
+    const char *mark = "";
+    for (size_t i = 0; i < comparison->reasons.count; i++) {
+        if (comparison->factors.count && strstr(comparison->reasons.items[i], comparison->factors.equation)) {
+            mark = factors_quality(comparison);
+            continue;
+        }
+        html(stream, "<p>%s", comparison->reasons.items[i]);
+        mark_words(stream, mark);
+        html(stream, "</p>\n");
+        mark = "";
+    }
 }
 
 static void write_warnings(FILE *stream, const struct comparison *comparisons, size_t count)
@@ -53,20 +71,20 @@ static void answer_command(struct page *page, const struct comparison *compariso
     const struct metric_comparison *primary = comparison_primary(comparison);
     page_answer(page, comparison->other.newest,
                 isnan(primary->estimate.ratio) ? "–" : ratio_in_words(primary->estimate.ratio),
-                intern_printf("%s, %s", primary->metric.title, verdict_in_words(primary, true)), metric_tone(primary));
+                intern_printf("%s, %s", primary->metric.title, verdict_in_words(primary, true)), tone_class(primary));
     html(stream, "<div><p class=lead>");
     html_sentences(stream, &comparison->answer);
     html(stream, "<span class=aside>%s</span>", rank);
     const struct quality quality = quality_combine(&primary->base.quality, &primary->other.quality);
     mark_words(stream, quality_describe(&quality));
     write_warnings(stream, comparison, 1);
-    html(stream, "</p>\n<p>");
-    html_sentences(stream, &comparison->reasons);
     mark_remarks_below(stream, &comparison->remarks, "comparisons");
-    html(stream, "</p></div>\n");
+    html(stream, "</p>\n");
+    write_why(stream, comparison);
+    html(stream, "</div>\n");
 }
 
-static void write_command(struct page *page, const struct comparisons *group)
+static void write_command(struct page *page, const struct comparisons *group, const struct findings *findings)
 {
     FILE *stream = page->body;
     const struct comparison *first = group->items[0];
@@ -92,10 +110,10 @@ static void write_command(struct page *page, const struct comparisons *group)
         if (!answers) {
             html(stream, "<p>");
             html_sentences(stream, &comparison->answer);
-            html_sentences(stream, &comparison->reasons);
             html(stream, "</p>\n");
+            write_why(stream, comparison);
         }
-        write_reasons(stream, comparison);
+        write_reasons(stream, comparison, findings_steps(findings, comparison));
         html(stream, "</details>\n");
     }
     free(ratios);
@@ -138,7 +156,7 @@ static int latest_group_first(const void *left, const void *right)
     return series_compare_age(b->items[0]->other.newest, a->items[0]->other.newest);
 }
 
-static void write_commands(struct page *page, struct lineup *lineup)
+static void write_commands(struct page *page, struct lineup *lineup, const struct findings *findings)
 {
     struct groups groups = group_commands(lineup, &lineup->failures);
     if (groups.count)
@@ -147,7 +165,7 @@ static void write_commands(struct page *page, struct lineup *lineup)
     for (size_t i = 0; i < groups.count; i++) {
         all += groups.items[i].count;
         if (shown < MOST_COMMANDS) {
-            write_command(page, &groups.items[i]);
+            write_command(page, &groups.items[i], findings);
             shown += groups.items[i].count;
         }
         free(groups.items[i].items);
@@ -166,7 +184,15 @@ struct suite_entries {
     size_t count, capacity;
 };
 
-static void write_suite(struct page *page, const struct suite_entries *entries, size_t *kernels)
+static bool runs_are_too_few(const struct comparison *comparisons, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (comparison_primary(&comparisons[i]) && comparison_primary(&comparisons[i])->verdict == VERDICT_TOO_FEW)
+            return true;
+    return false;
+}
+
+static void write_suite(struct page *page, const struct suite_entries *entries, bool unfolded, size_t *kernels)
 {
     FILE *stream = page->body;
     double *ratios = alloc_zeroed(entries->count, sizeof *ratios);
@@ -178,14 +204,15 @@ static void write_suite(struct page *page, const struct suite_entries *entries, 
         const struct suite_mean *mean = entries->items[i].mean;
         const struct comparison *first = &entries->items[i].pairing->items[mean->first];
         const char *rank = rank_among(ratios, entries->count, i);
-        if (rank && !isnan(mean->ratio) && concerns_user(page, first) && page->answer_count < MOST_ANSWERS) {
-            page_answer(page, first->other.newest, ratio_in_words(mean->ratio), "the speed, as a mean with no verdict",
-                        0);
-            html(page->answers, "<div><p class=lead>%s <span class=aside>%s</span>", mean->answer, rank);
+        if (rank && !isnan(mean->ratio) && concerns_user(page, first) && page->answer_count < MOST_WITH_SUITES) {
+            page_answer(page, first->other.newest, ratio_in_words(mean->ratio), "speed", "minor");
+            html(page->answers, "<div><p>%s <span class=aside>%s</span>", mean->answer, rank);
             write_warnings(page->answers, first, mean->count);
+            if (runs_are_too_few(first, mean->count))
+                mark_words(page->answers, "too few runs for a verdict");
             html(page->answers, "</p></div>\n");
         }
-        html(stream, "<details%s><summary>%s", entries->count == 1 && mean->count <= 6 ? " open" : "", mean->answer);
+        html(stream, "<details%s><summary>%s", unfolded ? " open" : "", mean->answer);
         write_warnings(stream, first, mean->count);
         html(stream, "</summary>\n");
         *kernels += mean->count;
@@ -224,26 +251,30 @@ static void write_suites(struct page *page, const struct pairings *pairings)
         }
     }
     for (size_t i = 0, kernels = 0; i < suites.count; i++) {
-        write_suite(page, &suites.items[i], &kernels);
+        write_suite(page, &suites.items[i], suites.count == 1 && suites.items[i].count == 1, &kernels);
         free(suites.items[i].items);
     }
     map_free(&places);
     free(suites.items);
 }
 
-void section_comparisons(struct page *page)
+bool section_comparisons(struct page *page, struct error *error)
 {
     struct lineup lineup;
     lineup_make(&lineup, page->all, page->settings, MOST_PAIRINGS);
-    if (lineup.pairings.count || lineup.failures.count) {
+    struct findings findings = {.pairings = lineup.pairings};
+    const bool sound = findings_add_steps(&findings, error);
+    if (sound && (lineup.pairings.count || lineup.failures.count)) {
         page_section(page, "comparisons", "Comparisons");
         html(page->body, "<p class=legend>Each dot is a run; a hollow one has a warning. The dashed line is the base's "
                          "median, and the bracket is the 95%% interval of the ratio to it.</p>\n");
-        write_commands(page, &lineup);
+        write_commands(page, &lineup, &findings);
         write_suites(page, &lineup.pairings);
         html_notes(page->body, &lineup.failures);
         html_left_out(page->body, MOST_PAIRINGS, MOST_PAIRINGS + lineup.left_out, "pairs of labels, the latest",
                       "Name the labels that you want.");
     }
-    lineup_free(&lineup);
+    findings_free(&findings);
+    strings_free(&lineup.failures);
+    return sound;
 }

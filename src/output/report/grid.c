@@ -2,13 +2,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/intern.h"
 #include "output/cells.h"
 #include "output/report/html.h"
 #include "output/report/marks.h"
+#include "record/suites.h"
 
-enum { MOST_ROWS = 400, MOST_ROWS_OF_A_SERIES = 100, LONG_TEXT = 40, WIDE = 12 };
+enum { MOST_ROWS = 400, MOST_ROWS_OF_A_SERIES = 100, MOST_NOTES = 50, LONG_TEXT = 40, WIDE = 160 };
 
 struct view {
     const struct grid *grid;
@@ -142,6 +144,8 @@ static void write_row(FILE *stream, const struct view *view, size_t index, struc
     if (view->look.named_rows && !view->has_label) {
         html(stream, "<td>%s", row->series ? html_name(row->series->first->label) : "");
         write_origin(stream, view, row);
+        if (row->series && !record_is_kernel(row->series->first))
+            html(stream, "<span class=\"aside work\">%s</span>", html_name(row->series->first->workload));
     }
     for (size_t i = 0; i < view->columns.count; i++)
         write_cell(stream, view, row, view->columns.items[i], words);
@@ -150,15 +154,61 @@ static void write_row(FILE *stream, const struct view *view, size_t index, struc
 
 static void write_notes(FILE *stream, const struct view *view)
 {
-    struct strings notes = {0};
+    struct strings notes = {0}, origins = {0};
     for (size_t i = 0; i < view->grid->notes.count; i++) {
         const char *note = view->grid->notes.items[i];
-        const size_t row = text_starts_with(note, "row ") ? strtoul(note + 4, NULL, 10) : 0;
-        if (row == 0 || row > view->grid->rows.count || view->rows[row - 1])
-            APPEND(&notes) = note;
+        const bool of_rows = text_starts_with(note, "row ") || text_starts_with(note, "rows ");
+        const size_t row = of_rows ? strtoul(note + 4, NULL, 10) : 0;
+        struct strings *list = row ? &origins : &notes;
+        if (row == 0 || row > view->grid->rows.count || view->rows[row - 1] || text_starts_with(note, "rows "))
+            APPEND(list) = note;
+    }
+    if (notes.count > MOST_NOTES) {
+        const size_t more = notes.count - MOST_NOTES;
+        notes.count = MOST_NOTES;
+        strings_printf(&notes, "and %zu more notes", more);
     }
     html_notes(stream, &notes);
+    if (origins.count) {
+        html(stream, "<details class=origins><summary>The series and warnings of each row</summary>");
+        html_notes(stream, &origins);
+        html(stream, "</details>\n");
+    }
+    strings_free(&origins);
     strings_free(&notes);
+}
+
+static size_t longest_word(const char *text)
+{
+    size_t longest = 0;
+    for (size_t length = 0; *text; text++) {
+        length = *text == ' ' ? 0 : length + 1;
+        longest = MAX(longest, length);
+    }
+    return MIN(longest, LONG_TEXT);
+}
+
+/* The characters in a row if it breaks at spaces only. Paper does not scroll, so the type is sized by this. */
+static size_t least_width(const struct view *view)
+{
+    enum { PADDING = 2, ROW_NAME = 20 };
+    size_t width = view->look.named_rows ? ROW_NAME : 0;
+    struct text words = {0};
+    for (size_t i = 0; i < view->columns.count; i++) {
+        const struct column *column = &view->grid->columns.items[view->columns.items[i]];
+        size_t widest = longest_word(column->name);
+        for (size_t row = 0; row < view->grid->rows.count; row++) {
+            const struct cell *cell = &view->grid->rows.items[row].cells[view->columns.items[i]];
+            if (!view->rows[row])
+                continue;
+            text_clear(&words);
+            cell_add_marked(&words, column, cell);
+            widest = MAX(widest, longest_word(words.bytes));
+        }
+        width += widest + PADDING;
+    }
+    text_free(&words);
+    return width;
 }
 
 void html_grid(FILE *stream, const struct grid *grid, struct grid_look look)
@@ -172,8 +222,9 @@ void html_grid(FILE *stream, const struct grid *grid, struct grid_look look)
         view.has_label |= text_equal(grid->columns.items[column].name, "label");
         view.has_warnings |= text_equal(grid->columns.items[column].name, "warnings");
     }
-    html(stream, "<div class=\"table%s\" tabindex=0><table style=--columns:%zu>",
-         view.columns.count > WIDE ? " wide" : "", view.columns.count);
+    const size_t width = least_width(&view);
+    html(stream, "<div class=\"table%s%s\" tabindex=0><table style=--characters:%zu>", width > WIDE ? " wide" : "",
+         look.unsorted ? "" : " sorts", width);
     write_head(stream, &view);
     struct text words = {0};
     for (size_t row = 0; row < grid->rows.count; row++)

@@ -9,6 +9,7 @@ struct grid_look {
     bool named_rows; /* each row starts with its number, which the notes refer to, and its label */
     bool mark_own;   /* rows that are not published stand out */
     bool bars;
+    bool unsorted; /* its columns mix units */
 };
 
 /* Of a long grid it shows the newest series' rows, and says so. */

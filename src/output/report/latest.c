@@ -27,7 +27,7 @@ static void write_answer(struct page *page, const struct series *series)
 {
     FILE *stream = page->answers;
     const double wall_s = series->median ? measurements_value(&series->median->metrics, "wall_s") : NAN;
-    page_answer(page, series, isnan(wall_s) ? "–" : number_seconds(wall_s).text, "wall time", 0);
+    page_answer(page, series, isnan(wall_s) ? "–" : number_seconds(wall_s).text, "wall time", "");
     html(stream, "<div><p><code>%s</code> on ", html_name(series->first->workload));
     mark_label(stream, series->first);
     if (series->usable_count > 1)

@@ -84,7 +84,7 @@ void mark_series_warnings(FILE *stream, const struct selection *series)
 void mark_remarks_below(FILE *stream, const struct strings *remarks, const char *section)
 {
     if (remarks->count)
-        html(stream, "<a class=aside href=\"#%s\">%zu remark%s on fairness</a>", section, remarks->count,
+        html(stream, " <a class=aside href=\"#%s\">%zu remark%s on fairness</a>", section, remarks->count,
              plural(remarks->count));
 }
 

@@ -12,7 +12,7 @@
 #include "output/report/html.h"
 #include "output/report/sections.h"
 
-enum { MOST_NAMES_IN_A_TITLE = 3 };
+enum { MOST_NAMES_IN_A_TITLE = 4 };
 
 void page_section(struct page *page, const char *id, const char *title)
 {
@@ -20,10 +20,11 @@ void page_section(struct page *page, const char *id, const char *title)
     html(page->body, "<h2 id=\"%s\">%s</h2>\n", id, title);
 }
 
-void page_answer(struct page *page, const struct series *series, const char *figure, const char *caption, int tone)
+void page_answer(struct page *page, const struct series *series, const char *figure, const char *caption,
+                 const char *look)
 {
-    const char *classes = tone > 0 ? "figure worse" : tone < 0 ? "figure better" : "figure";
-    html(page->answers, "<li><p class=\"%s\"><b>%s</b> <span>%s</span></p>\n", classes, figure, caption);
+
+    html(page->answers, "<li><p class=\"figure %s\"><b>%s</b> <span>%s</span></p>\n", look, figure, caption);
     map_put(&page->answered, series->id, page->answer_count++);
 }
 
@@ -42,7 +43,7 @@ static const char *names_in_short(const struct page *page, bool labels)
     }
     const char *words = names.count <= (labels ? MOST_NAMES_IN_A_TITLE : 1)
                             ? strings_join(&names, ", ")
-                            : intern_printf("%zu %s", names.count, labels ? "labels" : "workloads");
+                            : intern_printf("%zu %s", names.count, labels ? "machines or variants" : "workloads");
     map_free(&seen);
     strings_free(&names);
     return words;
@@ -126,8 +127,7 @@ static bool write_sections(FILE *stream, struct page *page, struct error *error)
     page->answers = open_draft(&drafts.answers);
     page->contents = open_draft(&drafts.contents);
     page->body = open_draft(&drafts.body);
-    section_comparisons(page);
-    bool made = section_profiles(page, error);
+    bool made = section_comparisons(page, error) && section_profiles(page, error);
     section_latest(page);
     section_throughput(page);
     section_history(page);

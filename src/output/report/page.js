@@ -22,7 +22,7 @@ function sortBy(header) {
   body.append(...rows.map(({ row }) => row));
 }
 
-for (const header of document.querySelectorAll("thead th")) {
+for (const header of document.querySelectorAll(".sorts th")) {
   const button = document.createElement("button");
   button.append(...header.childNodes);
   header.append(button);
@@ -63,7 +63,7 @@ addEventListener("scroll", () => (tip.hidden = true), true);
 
 // Paper cannot be unfolded. The long tables of raw results print only if the reader has opened them.
 addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("article details:not([open])");
+  const folded = document.querySelectorAll("article details:not([open]), .origins:not([open])");
   for (const details of folded) details.open = true;
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });

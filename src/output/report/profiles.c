@@ -117,7 +117,7 @@ static void write_profile(struct page *page, const struct profile *profile, bool
     const struct machine *machine = &profile->series->machine;
     const double wall_s = measurements_value(&profile->run->metrics, "wall_s");
     if (answers) {
-        page_answer(page, profile->series, isnan(wall_s) ? "–" : number_seconds(wall_s).text, "wall time", 0);
+        page_answer(page, profile->series, isnan(wall_s) ? "–" : number_seconds(wall_s).text, "wall time", "");
         html(page->answers, "<div><p>");
         write_subject(page->answers, profile);
         html(page->answers, "</p>\n");

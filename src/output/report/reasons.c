@@ -1,14 +1,13 @@
 #include "output/report/reasons.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/intern.h"
 #include "output/report/chart.h"
 #include "output/report/grid.h"
 #include "output/report/html.h"
+#include "output/report/marks.h"
 #include "output/report/runs_chart.h"
-#include "table/step_changes.h"
+#include "table/comparison.h"
 
 /* The bars are logarithms, so those of the factors add up to that of their product. */
 static struct axis axis_of_factors(const struct comparison *comparison)
@@ -37,11 +36,27 @@ static void write_bar(FILE *stream, const struct axis *axis, const char *classes
     html(stream, "<span class=number>%s</span></div>\n", ratio_in_words(value));
 }
 
+const char *factors_quality(const struct comparison *comparison)
+{
+    static const char *const counts[] = {"instructions", "cycles"};
+    const bool by_counts = comparison->factors.count && text_equal(comparison->factors.items[0].name, "instructions");
+    struct quality all = {0};
+    for (size_t i = 0; by_counts && i < LENGTH(counts); i++) {
+        const struct quality base = measurements_get(&comparison->base.median->metrics, counts[i]).quality;
+        const struct quality other = measurements_get(&comparison->other.median->metrics, counts[i]).quality;
+        all = quality_combine(&all, &base);
+        all = quality_combine(&all, &other);
+    }
+    return quality_describe(&all);
+}
+
 static void write_factors(FILE *stream, const struct comparison *comparison, const struct axis *axis)
 {
     const struct factors *factors = &comparison->factors;
-    html(stream, "<figure class=factors><figcaption>Factors of the wall time: above 1 makes %s slower</figcaption>\n",
+    html(stream, "<figure class=factors><figcaption>Factors of the wall time: above 1 makes %s slower",
          html_name(comparison->other.name));
+    mark_words(stream, factors_quality(comparison));
+    html(stream, "</figcaption>\n");
     for (size_t i = 0; i < factors->count; i++)
         write_bar(stream, axis, i == factors->largest ? "largest" : "", factors->items[i].title,
                   factors->items[i].value);
@@ -58,76 +73,32 @@ static void write_platform(FILE *stream, const struct platform *platform, const 
     html(stream, "</figure>\n");
 }
 
-static struct cell median_cell(struct grid *grid, const struct metric_comparison *metric,
-                               const struct observations *side)
-{
-    struct cell cell = cell_measured(grid, (struct measurement){.value = side->median, .quality = side->quality});
-    if (!isnan(side->median))
-        cell.text = intern(unit_format(metric->metric.unit, side->median).text);
-    return cell;
-}
-
-static struct cell ratio_cell(double ratio, bool emphasised)
-{
-    return (struct cell){
-        .number = ratio, .text = isnan(ratio) ? NULL : ratio_in_words(ratio), .emphasised = emphasised};
-}
-
 static void write_metrics(FILE *stream, const struct comparison *comparison)
 {
-    const char *const names[] = {html_name(comparison->base.name), html_name(comparison->other.name), "ratio",
-                                 "95% from", "to"};
-    struct grid grid = {0};
-    grid_add_column(&grid, (struct column){.name = "metric"});
-    for (size_t i = 0; i < LENGTH(names); i++)
-        grid_add_column(&grid, (struct column){.name = names[i], .style = STYLE_GENERAL, .optional = true});
-    grid_add_column(&grid, (struct column){.name = "verdict"});
-    for (size_t i = 0; i < comparison->metrics.count; i++) {
-        const struct metric_comparison *metric = &comparison->metrics.items[i];
-        struct cell *cell = grid_add_row(&grid, NULL);
-        *cell++ = cell_text(metric->metric.title);
-        *cell++ = median_cell(&grid, metric, &metric->base);
-        *cell++ = median_cell(&grid, metric, &metric->other);
-        *cell++ = ratio_cell(metric->estimate.ratio, metric->confirmed);
-        *cell++ = ratio_cell(metric->estimate.low, false);
-        *cell++ = ratio_cell(metric->estimate.high, false);
-        *cell = cell_text(metric->no_ratio ? intern_printf("no ratio: %s", metric->no_ratio)
-                                           : verdict_in_words(metric, false));
-    }
+    struct readable_grid metrics = readable_metrics(comparison);
+    for (size_t row = 0; row < metrics.metrics.count; row++)
+        metrics.grid.rows.items[row].cells[metrics.grid.columns.count - 1].emphasised =
+            metrics.metrics.items[row]->confirmed;
+    APPEND(&metrics.grid.notes) = side_origin(comparison, 1, true);
+    APPEND(&metrics.grid.notes) = side_origin(comparison, 1, false);
     html(stream, "<details><summary>Every metric</summary>\n");
-    html_grid(stream, &grid, (struct grid_look){0});
+    html_grid(stream, &metrics.grid, (struct grid_look){.unsorted = true});
     html(stream, "</details>\n");
-    grid_free(&grid);
+    readable_grid_free(&metrics);
 }
 
-static struct side_runs profiled_part(const struct side_runs *side)
+static void write_step_changes(FILE *stream, const struct grid *steps)
 {
-    struct side_runs part = {0};
-    for (size_t i = 0; i < side->count; i++)
-        if (side->items[i]->steps.length)
-            APPEND(&part) = side->items[i];
-    return part;
-}
-
-static void write_step_changes(FILE *stream, const struct comparison *comparison)
-{
-    const struct side_runs base = profiled_part(&comparison->base), other = profiled_part(&comparison->other);
-    struct grid grid = {0};
-    struct error error;
-    if (!step_changes_grid(&grid, base.items, base.count, other.items, other.count, &error)) {
-        html(stream, "<p class=left-out>The steps are not compared: %s</p>\n", error.message);
-    } else if (grid.rows.count) {
-        html(stream, "<h4>%s</h4>\n", grid.title);
-        html_grid(stream, &grid, (struct grid_look){0});
-    } else {
-        html_notes(stream, &grid.notes);
+    if (!steps->rows.count) {
+        html_notes(stream, &steps->notes);
+        return;
     }
-    grid_free(&grid);
-    free(base.items);
-    free(other.items);
+    html(stream, "<details class=changes><summary>%s</summary>\n", steps->title);
+    html_grid(stream, steps, (struct grid_look){0});
+    html(stream, "</details>\n");
 }
 
-void write_reasons(FILE *stream, const struct comparison *comparison)
+void write_reasons(FILE *stream, const struct comparison *comparison, const struct grid *steps)
 {
     const struct axis axis = axis_of_factors(comparison);
     html(stream, "<div class=figures>\n");
@@ -136,10 +107,12 @@ void write_reasons(FILE *stream, const struct comparison *comparison)
     if (!isnan(comparison->platform.ratio))
         write_platform(stream, &comparison->platform, &axis);
     html(stream, "</div>\n");
-    write_step_changes(stream, comparison);
+
     html_notes(stream, &comparison->remarks);
     for (size_t i = 0; i < comparison->hints.count; i++)
         html(stream, "<p class=legend>%s: <code>%s</code></p>\n", comparison->hints.items[i].purpose,
              comparison->hints.items[i].command);
+    if (steps)
+        write_step_changes(stream, steps);
     write_metrics(stream, comparison);
 }

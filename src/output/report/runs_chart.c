@@ -12,6 +12,11 @@ enum { MOST_DOTS = 1000, MOST_DOTS_WITH_WORDS = 30, BASE_PEN = 0, OTHER_PEN = 1 
 
 const char *ratio_in_words(double ratio) { return intern_printf("%s×", ratio_text(ratio).text); }
 
+const char *tone_class(const struct metric_comparison *metric)
+{
+    return metric_tone(metric) > 0 ? "worse" : metric_tone(metric) < 0 ? "better" : "";
+}
+
 const char *verdict_in_words(const struct metric_comparison *metric, bool primary)
 {
     if (metric->verdict == VERDICT_NONE)
@@ -21,7 +26,7 @@ const char *verdict_in_words(const struct metric_comparison *metric, bool primar
     if (metric->verdict != VERDICT_UNCLEAR && !metric->confirmed)
         return intern_printf("%s, unconfirmed", verdict_name(metric->verdict));
     if (primary && metric_tone(metric))
-        return metric_tone(metric) > 0 ? "worse" : "better";
+        return tone_class(metric);
     return verdict_name(metric->verdict);
 }
 
@@ -105,16 +110,13 @@ static void write_median(FILE *stream, const struct metric *metric, const struct
 static void write_ratio(FILE *stream, const struct metric_comparison *primary)
 {
     const struct ratio_estimate *estimate = &primary->estimate;
-    const int tone = metric_tone(primary);
+
     html(stream, "<p class=ratio>");
     if (isnan(estimate->ratio))
         html(stream, "no ratio<br><span class=aside>%s</span>", primary->no_ratio);
     else
-        html(stream, "<span class=\"%s\"><b>%s</b> %s</span>",
-             tone > 0   ? "worse"
-             : tone < 0 ? "better"
-                        : "",
-             ratio_in_words(estimate->ratio), verdict_in_words(primary, true));
+        html(stream, "<span class=\"%s\"><b>%s</b> %s</span>", tone_class(primary), ratio_in_words(estimate->ratio),
+             verdict_in_words(primary, true));
     if (!isnan(estimate->low))
         html(stream, "<br><span class=aside>%s to %s</span>", ratio_in_words(estimate->low),
              ratio_in_words(estimate->high));

@@ -17,5 +17,7 @@ void runs_chart_of_kernels(FILE *stream, const struct comparison *comparisons, s
 
 /* "1.19×". Interned. */
 const char *ratio_in_words(double ratio);
+/* The class that colours a change beyond doubt; else "". */
+const char *tone_class(const struct metric_comparison *metric);
 /* "worse", "better", "unclear" or "too few runs"; for a metric that is neither, "higher" or "lower". */
 const char *verdict_in_words(const struct metric_comparison *metric, bool primary);

@@ -28,10 +28,11 @@ struct selection sorted_latest_first(const struct selection *selection);
 /* A heading, with its entry in the contents. */
 void page_section(struct page *page, const char *id, const char *title);
 /* Starts an answer about a series, with its one figure. The words follow on `answers`, up to the next answer.
- * A `tone` of 1 is worse beyond doubt, and -1 better. */
-void page_answer(struct page *page, const struct series *series, const char *figure, const char *caption, int tone);
+ * `look` is "worse", "better", "minor" or "". */
+void page_answer(struct page *page, const struct series *series, const char *figure, const char *caption,
+                 const char *look);
 
-void section_comparisons(struct page *page);
+bool section_comparisons(struct page *page, struct error *error);
 bool section_profiles(struct page *page, struct error *error);
 /* Only answers: for the latest commands that the sections above did not speak of. */
 void section_latest(struct page *page);

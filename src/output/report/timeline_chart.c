@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "output/report/chart.h"
 #include "output/report/html.h"
@@ -41,6 +42,11 @@ static size_t choose_bars(struct drawing *drawing, size_t most_bars)
     return count;
 }
 
+static bool runs_others(const struct drawing *drawing, size_t step)
+{
+    return drawing->timeline->placements[step].has_children && !step_kind_is_tool(drawing->steps->items[step].kind);
+}
+
 static void write_details(FILE *stream, const struct step *step, const struct measurements *metrics)
 {
     const struct measurement instructions = measurements_get(metrics, "instructions");
@@ -65,7 +71,7 @@ static void write_bar(FILE *stream, const struct drawing *drawing, size_t index,
     const double lane_height = (double)drawing->height / (double)drawing->timeline->lane_count;
     const double x = 100 * axis_place(&drawing->time, step->start_s), y = placement->lane * lane_height;
     const double width = 100 * axis_place(&drawing->time, step_end_s(step)) - x;
-    const bool waits = placement->has_children && !step_kind_is_tool(step->kind);
+    const bool waits = runs_others(drawing, index);
     const bool failed = step->has_exit && step->exit != 0 && step_kind_is_tool(step->kind);
     html(stream, "<rect class=\"%s%s\" x=%.3f%% y=%.1f width=%.3f%% height=%.1f>",
          waits ? "waits" : step_kind_name(step->kind), failed ? " failed" : "", x, y, fmax(width, 0.05),
@@ -73,9 +79,9 @@ static void write_bar(FILE *stream, const struct drawing *drawing, size_t index,
     steps_get_metrics(drawing->steps, step, metrics);
     write_details(stream, step, metrics);
     html(stream, "</rect>\n");
-    if (width > 5 && lane_height >= 16 && !waits)
-        html(stream, "<svg class=name x=%.3f%% y=%.1f width=%.3f%% height=%.1f><text x=4 y=50%% dy=4>%s</text></svg>\n",
-             x, y, width - 0.3, 0.9 * lane_height, html_name(step->name));
+    if (width > 5 && lane_height >= 20 && !waits)
+        html(stream, "<foreignObject x=%.3f%% y=%.1f width=%.3f%% height=%.1f><p>%s</p></foreignObject>\n", x, y, width,
+             0.9 * lane_height, html_name(basename(step->name)));
 }
 
 /* One path for all that have no bar, so that its size does not grow with their number. */
@@ -109,7 +115,8 @@ static void write_cpus_used(FILE *stream, const struct drawing *drawing, double 
     for (size_t i = 0; i < CPU_SLICES; i++)
         most = fmax(most, used[i]);
     /* Spreading a step's time evenly can overshoot the machine a little, which is not worth a further tick. */
-    const struct axis axis = axis_over(0, most < 1.1 * cpus ? cpus : most, UNIT_RATIO, 2);
+    const double top = ceil(fmin(most < 1.1 * cpus ? cpus : most, 1e6));
+    const struct axis axis = {.high = top, .step = fmod(top, 2) == 0 ? top / 2 : top, .unit = UNIT_RATIO};
     html(stream, "<p class=legend>CPUs used");
     if (cpus > 0)
         html(stream, ", of %g", cpus);
@@ -129,7 +136,7 @@ static void write_key(FILE *stream, const struct drawing *drawing, bool some_are
 {
     const char *present[STEP_KIND_COUNT] = {0};
     for (size_t i = 0; i < drawing->steps->count; i++)
-        if (drawing->bars[i])
+        if (drawing->bars[i] && !runs_others(drawing, i))
             present[drawing->steps->items[i].kind] = step_kind_name(drawing->steps->items[i].kind);
     html(stream, "<ul class=keys>");
     for (size_t kind = 0; kind < STEP_KIND_COUNT; kind++)
