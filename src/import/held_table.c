@@ -217,6 +217,13 @@ static double take_unit(const char **rest, enum unit unit)
     return 1;
 }
 
+/* A spreadsheet's format may repeat the unit with which the column's name ends: 85 W under `mTDP W`. */
+static const char *after_column_unit(const char *rest, const char *column)
+{
+    const char *space = strrchr(column, ' ');
+    return space && strcasecmp(space + 1, rest) == 0 ? "" : rest;
+}
+
 static bool parse_marks(const char *rest, struct quality *quality)
 {
     return !*rest || (*rest == '(' && text_ends_with(rest, ")") &&
@@ -231,7 +238,7 @@ struct measurement row_measurement(struct row_reading *reading, const char *colu
     struct cell_number number;
     if (row_number_at(reading, column, cell, unit == UNIT_COUNT, &number)) {
         const double factor = take_unit(&number.rest, unit);
-        if (parse_marks(number.rest, &result.quality) && isfinite(number.value * factor)) {
+        if (parse_marks(after_column_unit(number.rest, column), &result.quality) && isfinite(number.value * factor)) {
             result.value = number.value * factor;
             result.quality.rounded |= number.rounded;
             return result;
@@ -249,6 +256,14 @@ struct measurement row_measurement(struct row_reading *reading, const char *colu
 struct measurement row_number(struct row_reading *reading, const char *column, enum unit unit)
 {
     return row_measurement(reading, column, row_text(reading, column), unit);
+}
+
+double row_derived(const struct row_reading *reading, const char *column)
+{
+    struct error ignored;
+    struct row_reading trial = {.table = reading->table, .row = reading->row, .error = &ignored};
+    const double value = row_number(&trial, column, UNIT_RATIO).value;
+    return trial.failed ? NAN : value;
 }
 
 void record_take(struct record *record, const char *metric, struct measurement measurement, double factor)

@@ -77,5 +77,7 @@ bool row_number_at(struct row_reading *reading, const char *column, const char *
 struct measurement row_measurement(struct row_reading *reading, const char *column, const char *cell, enum unit unit);
 /* The same for a column's cell. */
 struct measurement row_number(struct row_reading *reading, const char *column, enum unit unit);
+/* A cell that is derived again, so that a #DIV/0! in it does no harm. NAN unless it is clear. */
+double row_derived(const struct row_reading *reading, const char *column);
 /* Adds it to the record, multiplied, unless the cell said nothing. */
 void record_take(struct record *record, const char *metric, struct measurement measurement, double factor);

@@ -33,7 +33,7 @@ static struct measurement read_count(struct row_reading *reading, enum build_col
 /* The ratio is derived again, so here it only guards against cells that have shifted or lost digits. */
 static void check_ipc(struct row_reading *reading, struct measurement instructions, struct measurement cycles)
 {
-    const double stated = row_number(reading, build_columns[BUILD_IPC], UNIT_RATIO).value;
+    const double stated = row_derived(reading, build_columns[BUILD_IPC]);
     const double derived = instructions.value / cycles.value;
     if (!instructions.quality.rounded && !cycles.quality.rounded && fabs(stated - derived) > 0.051 + derived / 50)
         row_fail(reading, "%s is %s, but the row's counts make it %.2f", build_columns[BUILD_IPC],
@@ -62,17 +62,13 @@ const struct table_kind table_kind_build = {
     .read_row = read_build,
 };
 
-static double pbs_number(struct row_reading *reading, enum pbs_column column)
-{
-    return row_number(reading, pbs_columns[column], UNIT_RATIO).value;
-}
-
 /* W/Cores has too few digits to tell 191 threads from 192; the score has enough. */
-static double chip_threads(struct row_reading *reading, double watts)
+static double chip_threads(const struct row_reading *reading, double watts)
 {
-    const double per_thread = pbs_number(reading, PBS_WATTS_PER_THREAD);
-    const double candidates[] = {round(watts * pbs_number(reading, PBS_SCORE) / pbs_number(reading, PBS_SUM)),
-                                 round(watts / per_thread)};
+    const double per_thread = row_derived(reading, pbs_columns[PBS_WATTS_PER_THREAD]);
+    const double candidates[] = {
+        round(watts * row_derived(reading, pbs_columns[PBS_SCORE]) / row_derived(reading, pbs_columns[PBS_SUM])),
+        round(watts / per_thread)};
     for (size_t i = 0; i < LENGTH(candidates); i++)
         if (fabs(watts / candidates[i] - per_thread) < 0.1)
             return candidates[i];
@@ -83,7 +79,7 @@ static void read_pbs(struct row_reading *reading)
 {
     struct machine machine = {0};
     const char *label = read_cpu(reading, &machine, &(struct quality){0});
-    const double watts = pbs_number(reading, PBS_TDP);
+    const double watts = row_number(reading, pbs_columns[PBS_TDP], UNIT_RATIO).value;
     fact_set_number(&machine, fact_find("tdp_w"), watts);
     fact_set_number(&machine, fact_find("chip_threads"), chip_threads(reading, watts));
     for (size_t i = PBS_SHA256; i <= PBS_AES; i++) {

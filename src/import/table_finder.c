@@ -140,12 +140,13 @@ static enum table_line_use take_cells(struct table_finder *finder, struct string
     if (is_blank_row(cells))
         return cells->count > 1 ? TABLE_LINE_TAKEN : TABLE_LINE_OTHER;
     const bool full = cells->count == table->header.count;
-    if (is_perf_line(table, cells) || (finder->lines_of_text && !full))
+    if (is_perf_line(table, cells))
         return take_text(finder, error);
-    if (!has_figures(table, cells) || is_total(table, cells)) {
-        if (filled_length(cells) > 2 && !finder->lines_of_text)
-            strings_printf(finder->remarks, "line %" PRIu64 ": left out of the %s table, as it is no result", number,
-                           table->kind->name);
+    const bool figures = has_figures(table, cells);
+    if (!figures || is_total(table, cells) || (finder->lines_of_text && !full)) {
+        if (figures || (filled_length(cells) > 2 && !finder->lines_of_text))
+            strings_printf(finder->remarks, "line %" PRIu64 ": left out of the %s table, as it is not like its rows",
+                           number, table->kind->name);
         return full ? TABLE_LINE_TAKEN : take_text(finder, error);
     }
     finder->failed_line = number;

@@ -12,20 +12,10 @@ bool syntax_is_markup(enum table_syntax syntax) { return syntax == SYNTAX_MARKDO
 
 static const char *trimmed(const char *cell)
 {
-    static const char *const blanks[] = {" ", "\t", "\xc2\xa0"};
-    size_t length = strlen(cell), before;
-    do {
-        before = length;
-        for (size_t i = 0; i < LENGTH(blanks); i++) {
-            const size_t size = strlen(blanks[i]);
-            if (length >= size && memcmp(cell + length - size, blanks[i], size) == 0)
-                length -= size;
-            if (length >= size && memcmp(cell, blanks[i], size) == 0) {
-                cell += size;
-                length -= size;
-            }
-        }
-    } while (length < before);
+    cell += strspn(cell, " \t");
+    size_t length = strlen(cell);
+    while (length && (cell[length - 1] == ' ' || cell[length - 1] == '\t'))
+        length--;
     return intern_part(cell, length);
 }
 

@@ -61,10 +61,8 @@ static void report(struct tables_state *state, bool failed, const struct error *
         import_hint(state->importing, intern(error->hint));
 }
 
-static bool take_line(void *memory, struct importing *importing, const char *line, size_t length)
+static bool take_plain_line(struct tables_state *state, struct importing *importing, const char *line)
 {
-    (void)length;
-    struct tables_state *state = memory;
     const bool was_open = table_finder_is_open(&state->finder);
     const char *start = line + strspn(line, " ");
     const bool quoted = *start == '>' && (!was_open || state->quoted);
@@ -79,6 +77,31 @@ static bool take_line(void *memory, struct importing *importing, const char *lin
         state->quoted = quoted;
     report(state, use == TABLE_LINE_FAILED, &error);
     return use != TABLE_LINE_OTHER;
+}
+
+/* A web page's table has no-break spaces, and Excel's "CSV (Macintosh)" ends its lines with a bare CR. */
+static bool take_line(void *memory, struct importing *importing, const char *line, size_t length)
+{
+    struct tables_state *state = memory;
+    if (!memchr(line, '\r', length) && !memchr(line, 0xc2, length))
+        return take_plain_line(state, importing, line);
+    struct text plain = {0};
+    text_clear(&plain);
+    bool taken = false;
+    for (const char *c = line; !state->failed; c++) {
+        if (*c && *c != '\r') {
+            const bool no_break = text_starts_with(c, "\xc2\xa0");
+            text_add_part(&plain, no_break ? " " : c, 1);
+            c += no_break;
+            continue;
+        }
+        taken |= take_plain_line(state, importing, plain.bytes);
+        text_clear(&plain);
+        if (!*c)
+            break;
+    }
+    text_free(&plain);
+    return taken;
 }
 
 static void finish(void *memory, struct importing *importing)

@@ -1,4 +1,5 @@
 /* The rows of the runs table: each is a whole record, which keeps its id, batch and source. */
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -153,6 +154,22 @@ static bool holds_counts(const struct held_table *table, size_t place)
     return !has_words;
 }
 
+/* An event goes by its name alone, so a header in other letters gets perf's spelling back. */
+static const char *event_name(const struct held_table *table, size_t place)
+{
+    static const char *const capitals[] = {"L1-", "LLC-", "dTLB-", "iTLB-"};
+    const bool recased = !text_equal(table->header.items[held_table_column(table, "workload")], "workload");
+    char *name = alloc_string(table->header.items[place]);
+    for (char *c = name; recased && *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    for (size_t i = 0; i < LENGTH(capitals); i++)
+        if (strncasecmp(name, capitals[i], strlen(capitals[i])) == 0)
+            memcpy(name, capitals[i], strlen(capitals[i]));
+    const char *kept = intern(name);
+    free(name);
+    return kept;
+}
+
 /* The metric of each column, or "" where it has none. */
 static void prepare(struct held_table *table)
 {
@@ -168,7 +185,7 @@ static void prepare(struct held_table *table)
     for (size_t i = 0; i < LENGTH(other_columns); i++)
         claim(table, other_columns[i], "", metrics);
     for (size_t i = 0; i < table->header.count; i++)
-        APPEND(&table->metrics) = metrics[i] ? metrics[i] : holds_counts(table, i) ? table->header.items[i] : "";
+        APPEND(&table->metrics) = metrics[i] ? metrics[i] : holds_counts(table, i) ? event_name(table, i) : "";
     free(metrics);
 }
 
