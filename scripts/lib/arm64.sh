@@ -16,7 +16,7 @@ arm64_packages() {
 
 os_release() { sed -n "s/^$1=//p" /etc/os-release | tr -d '"'; }
 
-# download_arm64 FOLDER: fills it with sysroot/ and kernel. apt keeps its state there too, and needs no root.
+# download_arm64 FOLDER: fills it with sysroot/, valgrind/ and kernel. apt keeps its state there too, and needs no root.
 download_arm64() {
     local apt=$1/apt kernel=linux-image-cloud-arm64 suite deb link
     mkdir -p "$apt"/{lists/partial,archives/partial,sources} "$1/sysroot"
@@ -56,13 +56,16 @@ END
     kernel=$(apt-cache -c "$apt/apt.conf" depends "$kernel" | grep -o -m 1 'linux-image-[0-9][^ >]*')
     (cd "$apt" && quietly apt-get -c apt.conf download "$kernel")
     dpkg-deb --fsys-tarfile "$apt/$kernel"_*.deb | tar -x -O --wildcards './boot/vmlinuz*' >"$1/kernel"
+    # Without its dependencies, which are debuggers and scripts' interpreters.
+    (cd "$apt" && quietly apt-get -c apt.conf download valgrind)
+    dpkg-deb --extract "$apt"/valgrind_*.deb "$1/valgrind"
     rm -r "$apt"
 }
 
 # Sets arm64_system to a folder that download_arm64 filled. Checkouts share it.
 fetch_arm64() {
     local key
-    key=$({ arm64_packages && os_release PRETTY_NAME; } | sha256sum | cut -c 1-12)
+    key=$({ arm64_packages && echo valgrind && os_release PRETTY_NAME; } | sha256sum | cut -c 1-12)
     arm64_system=$arm64_cache/$key
     mkdir -p "$arm64_cache"
     (
@@ -93,5 +96,10 @@ build_guest() {
     mkdir -p "$root"/{bin,lib}
     find "$sysroot"/{,usr/}lib/aarch64-linux-gnu/ -maxdepth 1 -name '*.so.*' -exec cp -P -f -t "$root/lib" {} +
     cp "$(find "$sysroot" -path '*/bin/busybox' -type f -print -quit)" "$root/bin"
+    mkdir -p "$root/usr/libexec/valgrind"
+    cp "$arm64_system"/valgrind/usr/bin/valgrind* "$root/usr/bin"
+    cp "$arm64_system"/valgrind/usr/libexec/valgrind/{callgrind-arm64-linux,vgpreload_core-arm64-linux.so,default.supp} \
+        "$root/usr/libexec/valgrind"
+    ln -s /bin/env "$root/usr/bin/env"
     ln -s "$arm64_system/kernel" "$sysroot" "$guest_dir"
 }

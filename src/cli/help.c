@@ -6,7 +6,7 @@
 #include "base/intern.h"
 #include "output/terminal.h"
 
-enum { HELP_WIDTH = 100, OPTION_WIDTH = 26, COMMAND_WIDTH = 11 };
+enum { HELP_WIDTH = 100, OPTION_WIDTH = 26, NARROW_OPTION_WIDTH = 10, COMMAND_WIDTH = 11 };
 
 static size_t help_width(FILE *stream)
 {
@@ -65,7 +65,7 @@ void help_print(FILE *stream, const struct command *command)
         const char *term =
             intern_printf("  %3s --%s%s%s", letter, row->name, row->value ? " " : "", row->value ? row->value : "");
         if (row->commands & command->flag)
-            print_entry(stream, term, OPTION_WIDTH, row->help);
+            print_entry(stream, term, help_width(stream) < 70 ? NARROW_OPTION_WIDTH : OPTION_WIDTH, row->help);
     }
     fputs("\nExample:\n", stream);
     print_lines(stream, "  ", command->example);

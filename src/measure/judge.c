@@ -27,7 +27,7 @@ static void judge_load(struct record *record, const struct load *before, const s
     if (!before->known || !after->known || !(wall > 0) || isnan(own))
         return;
     const double others = after->busy_s - before->busy_s - own, stolen = after->stolen_s - before->stolen_s;
-    if (others > least_disturbance_s && others / wall > fmax(0.25, 0.05 * after->cpus))
+    if (others > least_disturbance_s && load_is_disturbing(others / wall, after->cpus))
         record_warn(record, "busy", "other programs used %s of the %.0f CPUs meanwhile",
                     number_significant(fmin(others / wall, after->cpus)).text, after->cpus);
     if (stolen > least_disturbance_s && stolen > 0.05 * (own + fmax(others, 0)))
