@@ -30,9 +30,12 @@ struct number_text change_text(double ratio)
 
 const char *too_few_text(const struct metric_comparison *metric)
 {
-    const bool passes = metric->base.quality.state == STATE_ESTIMATED && !text_equal(metric->metric.name, "cycles");
+    const bool shared = metric->base.shared || metric->other.shared;
+    if (metric->base.count == 1 && metric->other.count == 1)
+        return intern_printf("one %s a side is too few for a verdict, which needs %zu a side",
+                             shared ? "sample" : "run", mann_whitney_runs_needed(SIGNIFICANCE));
     return intern_printf("%zu and %zu %s are too few for a verdict, which needs %zu a side", metric->base.count,
-                         metric->other.count, passes ? "samples" : "runs", mann_whitney_runs_needed(SIGNIFICANCE));
+                         metric->other.count, shared ? "samples" : "runs", mann_whitney_runs_needed(SIGNIFICANCE));
 }
 
 static void add_standing(struct text *words, const struct comparison *comparison,

@@ -22,6 +22,7 @@ struct observations {
     size_t count, capacity;
     double median; /* the lower middle one */
     struct quality quality;
+    bool shared;     /* some runs share a sample */
     size_t left_out; /* runs that counted it in another way than the newest series did */
 };
 

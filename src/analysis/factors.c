@@ -109,7 +109,7 @@ static void add_evidence(struct text *words, const char *name, const struct make
     else if (text_equal(name, "cpu_time"))
         text_printf(words, "used %s against %s", number_seconds(other->cpu).text, number_seconds(base->cpu).text);
     else
-        text_printf(words, "kept %s busy against %s", number_significant(other->cpus_used).text,
+        text_printf(words, "kept %s CPUs busy against %s", number_significant(other->cpus_used).text,
                     number_significant(base->cpus_used).text);
 }
 

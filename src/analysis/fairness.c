@@ -8,6 +8,7 @@
 #include "analysis/side_runs.h"
 #include "base/intern.h"
 #include "record/secrets.h"
+#include "record/suites.h"
 
 /* Below this, CPU time is a few ticks of the kernel's accounting. */
 #define LEAST_TELLING_SECONDS 0.01
@@ -145,6 +146,8 @@ static const char *weakness_of(const struct observations *seen)
 {
     if (seen->left_out)
         return "some pooled runs are left out, since they were counted in another way";
+    if (seen->shared && seen->count < mann_whitney_runs_needed(SIGNIFICANCE))
+        return "the runs of one pass are one sample; for more, repeat the whole command and compare with --pool";
     if (seen->quality.state == STATE_SCALED)
         return "scaled up from part of the time";
     if (seen->quality.scope == SCOPE_UNKNOWN)
@@ -176,17 +179,22 @@ static void remark_by_reason(struct comparison *comparison, const struct strings
 
 static void remark_qualities(struct comparison *comparison)
 {
-    struct strings clashes = {0}, of_base = {0}, of_other = {0};
+    struct strings clashes = {0}, of_both = {0}, of_base = {0}, of_other = {0};
     for (size_t i = 0; i < comparison->metrics.count; i++) {
         const struct metric_comparison *metric = &comparison->metrics.items[i];
         APPEND(&clashes) = metric->verdict == VERDICT_NONE ? metric->no_ratio : NULL;
-        APPEND(&of_base) = weakness_of(&metric->base);
-        APPEND(&of_other) = weakness_of(&metric->other);
+        const char *base = weakness_of(&metric->base), *other = weakness_of(&metric->other);
+        const bool alike = text_equal(base, other);
+        APPEND(&of_both) = alike ? base : NULL;
+        APPEND(&of_base) = alike ? NULL : base;
+        APPEND(&of_other) = alike ? NULL : other;
     }
     remark_by_reason(comparison, &clashes, "no ratio of ");
+    remark_by_reason(comparison, &of_both, "both sides' ");
     remark_by_reason(comparison, &of_base, intern_printf("%s's ", comparison->base.name));
     remark_by_reason(comparison, &of_other, intern_printf("%s's ", comparison->other.name));
     strings_free(&clashes);
+    strings_free(&of_both);
     strings_free(&of_base);
     strings_free(&of_other);
 }
@@ -232,7 +240,8 @@ static enum counting counting_of(const struct side_runs *side)
 static void hint_estimates(struct comparison *comparison)
 {
     const struct side_runs *sides[] = {&comparison->base, &comparison->other};
-    if (comparison->is_kernel || counting_of(sides[0]) == counting_of(sides[1]))
+    if (record_suite(sides[0]->median) || record_suite(sides[1]->median) ||
+        counting_of(sides[0]) == counting_of(sides[1]))
         return;
     for (size_t i = 0; i < LENGTH(sides); i++)
         if (counting_of(sides[i]) != COUNTING_ESTIMATED && sides[i]->median->source == SOURCE_PUBLISHED)

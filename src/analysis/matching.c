@@ -64,8 +64,12 @@ static const struct series *only_command(const struct offer *offer)
         else if (!record_is_kernel(series->first))
             built_in = series;
     }
-    const struct series *only = own ? own : built_in;
-    return only && map_get(&offer->matched, only->id) == MAP_ABSENT ? only : NULL;
+    return own ? own : built_in;
+}
+
+static bool has_namesake(const struct series *series, const struct offer *partner)
+{
+    return map_get(&partner->all_by_key, key_of(series)) != MAP_ABSENT;
 }
 
 /* Matches by name the kernels of one suite, or with NULL the commands. */
@@ -87,10 +91,10 @@ struct matching matching_make(const struct selection *base, const struct selecti
 {
     struct matching matching = {0};
     struct offer mine = offer_of(base, workload), theirs = offer_of(other, workload);
-    match_by_name(&matching, &mine, &theirs, NULL);
     const struct match only = {.base = only_command(&mine), .other = only_command(&theirs), .selected = true};
-    if (only.base && only.other)
+    if (only.base && only.other && !has_namesake(only.base, &theirs) && !has_namesake(only.other, &mine))
         add_match(&matching, &mine, &theirs, only);
+    match_by_name(&matching, &mine, &theirs, NULL);
     struct strings suites = {0};
     for (size_t i = 0; i < mine.all.count; i++) {
         const struct record *first = mine.all.items[i]->first;

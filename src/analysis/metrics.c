@@ -86,7 +86,9 @@ static struct observations observe(const struct side_runs *side, const struct re
     for (size_t i = 0; i < side->count; i++) {
         const struct measurement value = read_run(side->items[i], reading);
         const char *sample = value.quality.sample;
-        if (isnan(value.value) || (sample && map_get(&samples, sample) != MAP_ABSENT))
+        const bool repeated = sample && map_get(&samples, sample) != MAP_ABSENT;
+        seen.shared |= repeated;
+        if (isnan(value.value) || repeated)
             continue;
         if (seen.count && (value.quality.scope != seen.quality.scope ||
                            is_estimated(&value.quality) != is_estimated(&seen.quality))) {

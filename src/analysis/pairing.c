@@ -60,14 +60,16 @@ static void compare_matches(struct pairing *pairing, const struct matching *matc
     free(selected);
 }
 
-static const char *suite_answer(const struct pairing *pairing, const struct suite_mean *mean)
+static const char *suite_answer(const struct pairing *pairing, const struct suite_mean *mean, bool too_few)
 {
     if (!mean->ratio_count)
         return intern_printf("%s: no workload has a ratio between %s and %s.", mean->suite, pairing->base,
                              pairing->other);
-    return intern_printf("%s: %s has %s times the speed of %s (%s), as the geometric mean of %zu workload%s.",
+    const char *doubt =
+        too_few ? intern_printf(" A verdict needs %zu runs a side.", mann_whitney_runs_needed(SIGNIFICANCE)) : "";
+    return intern_printf("%s: %s has %s times the speed of %s (%s), as the geometric mean of %zu workload%s.%s",
                          mean->suite, pairing->other, ratio_text(mean->ratio).text, pairing->base,
-                         change_text(mean->ratio).text, mean->ratio_count, plural(mean->ratio_count));
+                         change_text(mean->ratio).text, mean->ratio_count, plural(mean->ratio_count), doubt);
 }
 
 /* A suite's kernels are read as one table, so their rates are one family of tests. */
@@ -76,10 +78,12 @@ static void sum_up_suite(struct pairing *pairing, struct suite_mean *mean)
     struct metric_comparison **rates = alloc_zeroed(mean->count, sizeof *rates);
     size_t rate_count = 0;
     double sum = 0;
+    bool too_few = false;
     for (size_t i = mean->first; i < mean->first + mean->count; i++) {
         if (!comparison_primary(&pairing->items[i]))
             continue;
         struct metric_comparison *rate = rates[rate_count++] = &pairing->items[i].metrics.items[0];
+        too_few |= rate->verdict == VERDICT_TOO_FEW;
         if (!isnan(rate->estimate.ratio)) {
             sum += log(rate->estimate.ratio);
             mean->ratio_count++;
@@ -88,7 +92,7 @@ static void sum_up_suite(struct pairing *pairing, struct suite_mean *mean)
     metrics_confirm(rates, rate_count);
     free(rates);
     mean->ratio = mean->ratio_count ? exp(sum / (double)mean->ratio_count) : NAN;
-    mean->answer = suite_answer(pairing, mean);
+    mean->answer = suite_answer(pairing, mean, too_few);
 }
 
 static void sum_up_suites(struct pairing *pairing)

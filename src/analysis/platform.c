@@ -85,7 +85,7 @@ static struct strings other_causes(const struct comparison *command)
     const struct machine *base = &command->base.newest->machine, *other = &command->other.newest->machine;
     struct strings causes = {0};
     if (cpus_agree(base, other) == AGREEMENT_DIFFERENT)
-        APPEND(&causes) = "the different CPUs' caches and memory, which the kernels hardly use";
+        APPEND(&causes) = "the different CPUs, which need not slow kernels and commands alike";
     else if (cpus_agree(base, other) == AGREEMENT_UNKNOWN)
         APPEND(&causes) = "a difference in CPUs, whose models are not both known";
     if (threads_agree(base, other) != AGREEMENT_SAME &&
@@ -106,24 +106,40 @@ static struct strings other_causes(const struct comparison *command)
     return causes;
 }
 
+static bool was_disturbed(const struct side_runs *side)
+{
+    for (size_t i = 0; i < side->count; i++)
+        if (record_warning(side->items[i], "busy"))
+            return true;
+    return false;
+}
+
 static void name_cause(struct comparison *command)
 {
     const struct machine *base = &command->base.newest->machine, *other = &command->other.newest->machine;
+    const struct metric_comparison *wall = comparison_primary(command);
+    const double control = command->platform.control;
+    const struct ratio_estimate range = {.low = wall->estimate.low / control, .high = wall->estimate.high / control};
+    const char *is = range.low <= 1 && 1 <= range.high ? "would be" : "is";
     struct strings causes = other_causes(command);
     struct text words = {0};
     command->platform.is_hypervisor = causes.count == 0;
-    text_printf(&words, "Platform %s: the wall ratio over the control. ", ratio_text(command->platform.ratio).text);
+    text_printf(&words, "Platform %s: the wall ratio over the control", ratio_text(command->platform.ratio).text);
+    if (!isnan(range.low))
+        text_printf(&words, " (%s by the wall ratio's interval alone)", interval_text(&range));
     if (causes.count)
-        text_printf(&words, "It cannot be put down to a hypervisor alone, and may hold %s.",
+        text_printf(&words, ". It cannot be put down to a hypervisor alone, and may hold %s.",
                     strings_join(&causes, "; "));
     else if (machine_is_virtual(other))
-        text_printf(&words, "That is the hypervisor's cost: %s against %s.", virtualisation_words(other),
+        text_printf(&words, ". That %s the hypervisor's cost: %s against %s.", is, virtualisation_words(other),
                     virtualisation_words(base));
     else
-        text_printf(&words, "Its inverse, %s, is the hypervisor's cost: %s against bare metal.",
-                    ratio_text(1 / command->platform.ratio).text, virtualisation_words(base));
-    if (comparison_primary(command)->verdict == VERDICT_UNCLEAR)
-        text_add(&words, " The wall ratio is unclear, so this is too.");
+        text_printf(&words, ". Its inverse, %s, %s the hypervisor's cost: %s against bare metal.",
+                    ratio_text(1 / command->platform.ratio).text, is, virtualisation_words(base));
+    if (range.low <= 1 && 1 <= range.high)
+        text_add(&words, " But it cannot be told from 1.");
+    if (was_disturbed(&command->base) || was_disturbed(&command->other))
+        text_add(&words, " Other load disturbed some runs, and is part of it.");
     APPEND(&command->reasons) = text_finish(&words);
     strings_free(&causes);
 }
@@ -131,6 +147,7 @@ static void name_cause(struct comparison *command)
 struct operation {
     const char *workload;
     double growth;
+    bool sure;
 };
 
 static int compare_growth(const void *left, const void *right)
@@ -153,16 +170,20 @@ static void name_operations(struct comparison *command, const struct comparison 
         measured++;
         if (pow(slowdown_of(&all[i]) / control, power) > GROWN &&
             comparison_primary(&all[i])->verdict != VERDICT_UNCLEAR)
-            grown[grown_count++] = (struct operation){all[i].workload, pow(slowdown_of(&all[i]), power)};
+            grown[grown_count++] = (struct operation){all[i].workload, pow(slowdown_of(&all[i]), power),
+                                                      comparison_primary(&all[i])->verdict != VERDICT_TOO_FEW};
     }
     qsort(grown, grown_count, sizeof *grown, compare_growth);
     struct strings names = {0};
-    for (size_t i = 0; i < grown_count && i < MOST_OPERATIONS_NAMED; i++)
+    bool sure = true;
+    for (size_t i = 0; i < grown_count && i < MOST_OPERATIONS_NAMED; i++) {
+        sure &= grown[i].sure;
         strings_printf(&names, "%s (%s times)", grown[i].workload, ratio_text(grown[i].growth).text);
+    }
     const char *slower = power > 0 ? command->other.name : command->base.name;
     if (names.count)
-        strings_printf(&command->reasons, "The operations whose cost grew most on %s: %s.", slower,
-                       strings_join(&names, ", "));
+        strings_printf(&command->reasons, "The operations whose cost grew most on %s: %s%s.", slower,
+                       strings_join(&names, ", "), sure ? "" : ", by too few runs for a verdict");
     else if (measured)
         strings_printf(&command->reasons, "No operation of the os suite stands out as dearer on %s.", slower);
     strings_free(&names);
@@ -194,11 +215,10 @@ static void hint_kernels(struct comparison *command, const struct selection *bas
                          const struct selection *other_series)
 {
     const struct series *base = command->base.newest, *other = command->other.newest;
-    const bool one_machine = !machines_differ(&base->machine, &other->machine) &&
-                             (texts_agree(base->machine.host, other->machine.host) == AGREEMENT_SAME ||
-                              (base->first->interleaved && text_equal(base->first->batch, other->first->batch)));
-    /* One label's newest kernels cannot stand on both sides. */
-    if (one_machine || text_equal(base->first->label, other->first->label))
+    const bool variants = base->first->interleaved && text_equal(base->first->batch, other->first->batch);
+    const bool own_past =
+        text_equal(base->first->label, other->first->label) && !machines_differ(&base->machine, &other->machine);
+    if (variants || own_past)
         return;
     struct strings of_base = control_suites_of(base_series), of_other = control_suites_of(other_series);
     const bool published = base->first->source == SOURCE_PUBLISHED || other->first->source == SOURCE_PUBLISHED;

@@ -88,11 +88,11 @@ static void name_sides(struct found_sides *sides, const struct named_source *sou
     map_free(&uses);
 }
 
-static const struct found_side *namesake(const struct found_sides *sides, size_t base_count, const char *label)
+static const struct found_side *namesake(const struct found_side *sides, size_t count, const char *label)
 {
-    for (size_t i = 0; i < base_count; i++)
-        if (text_equal(sides->items[i].label, label))
-            return &sides->items[i];
+    for (size_t i = 0; i < count; i++)
+        if (text_equal(sides[i].label, label))
+            return &sides[i];
     return NULL;
 }
 
@@ -110,20 +110,25 @@ static bool refuse_base(const struct found_sides *sides, size_t base_count, cons
 static bool pair_sides(struct pairings *pairings, const struct found_sides *sides, const struct named_source *sources,
                        size_t source_count, const struct pairing_settings *settings, struct error *error)
 {
-    if (sides->count < 2)
+    if (!sides->items || sides->count < 2)
         return FAIL(error, "%s is only one side, and compare needs two", sources[0].name) ||
                HINT(error, "name another source; LABEL@1 is the batch before that label's newest");
     size_t base_count = 1;
-    while (source_count > 1 && sides->items[base_count].source == 0)
+    while (source_count > 1 && base_count + 1 < sides->count && sides->items[base_count].source == 0)
         base_count++;
     for (size_t i = base_count; i < sides->count; i++) {
         const struct found_side *other = &sides->items[i];
-        const struct found_side *base = base_count == 1 ? sides->items : namesake(sides, base_count, other->label);
+        const struct found_side *base =
+            base_count == 1 ? sides->items : namesake(sides->items, base_count, other->label);
         if (!base)
             return refuse_base(sides, base_count, sources[0].name, error);
         if (!pairing_make(&APPEND(pairings), &base->side, &other->side, settings, error))
             return false;
     }
+    for (size_t i = 0; base_count > 1 && i < base_count; i++)
+        if (!namesake(sides->items + base_count, sides->count - base_count, sides->items[i].label))
+            strings_printf(&pairings->items[pairings->count - 1].remarks, "only %s has the label %s", sources[0].name,
+                           sides->items[i].label);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "base/intern.h"
 #include "output/comparison.h"
 #include "output/markdown.h"
+#include "output/shell_line.h"
 #include "output/terminal.h"
 #include "table/comparison.h"
 
@@ -81,39 +82,6 @@ static void write_list(struct page *page, const char *mark, const struct strings
     }
 }
 
-/* The end of the shell word that starts the text. */
-static const char *end_of_word(const char *word)
-{
-    char quote = '\0';
-    for (; *word && (quote || *word != ' '); word++) {
-        if (*word == '\\' && quote != '\'' && word[1])
-            word++;
-        else if (*word == quote)
-            quote = '\0';
-        else if (!quote && (*word == '\'' || *word == '"'))
-            quote = *word;
-    }
-    return word;
-}
-
-/* It is broken only where a shell joins it again, so that it can be pasted. */
-static void write_command(const struct page *page, const char *command)
-{
-    struct text printable = {0};
-    text_add_printable(&printable, command);
-    size_t used = 0;
-    for (const char *word = printable.bytes; *word; word += strspn(word, " ")) {
-        const char *text = intern_part(word, (size_t)(end_of_word(word) - word));
-        const bool breaks = used && used + text_width(text) + 3 > page->output.width;
-        const char *gap = !used ? "    " : breaks ? "      " : " ";
-        fprintf(page->output.stream, "%s%s%s", breaks ? " \\\n" : "", gap, text);
-        used = (breaks ? 0 : used) + strlen(gap) + text_width(text);
-        word = end_of_word(word);
-    }
-    fputc('\n', page->output.stream);
-    text_free(&printable);
-}
-
 static void write_hints(struct page *page, const struct hints *hints)
 {
     for (size_t i = 0; i < hints->count; i++) {
@@ -125,7 +93,7 @@ static void write_hints(struct page *page, const struct hints *hints)
             else
                 write_lines(page, "hint: ", intern_printf("%s:", hint->purpose), 0);
         }
-        write_command(page, hint->command);
+        write_shell_line(page->output.stream, hint->command, page->markdown ? 0 : page->output.width);
     }
 }
 
@@ -179,6 +147,24 @@ static void write_origins(struct page *page, const struct comparison *comparison
     write_list(page, "- ", &(struct strings){.items = origins, .count = LENGTH(origins)});
 }
 
+static void write_reasons(struct page *page, const struct comparison *comparison)
+{
+    const char *equation = comparison->factors.equation;
+    if (page->markdown || !equation) {
+        write_list(page, "", &comparison->reasons);
+        return;
+    }
+    start_block(page);
+    for (size_t i = 0; i < comparison->reasons.count; i++) {
+        const char *reason = comparison->reasons.items[i];
+        /* On a line of its own it need not be broken. */
+        const bool has_equation = text_ends_with(reason, equation);
+        write_lines(page, "", intern_part(reason, strlen(reason) - (has_equation ? strlen(equation) : 0)), 0);
+        if (has_equation)
+            write_lines(page, "    ", equation, 0);
+    }
+}
+
 static void write_comparison(struct page *page, const struct comparison *comparison, const struct grid *steps)
 {
     const struct metric_comparison *primary = comparison_primary(comparison);
@@ -188,7 +174,7 @@ static void write_comparison(struct page *page, const struct comparison *compari
             start_block(page);
         write_lead(page, comparison->answer.items[i], is_last && primary ? metric_tone(primary) : 0);
     }
-    write_list(page, "", &comparison->reasons);
+    write_reasons(page, comparison);
     write_readable(page, readable_metrics(comparison));
     if (steps) {
         start_block(page);

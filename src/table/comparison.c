@@ -26,6 +26,7 @@ enum {
     BASE_QUALITY,
     OTHER_QUALITY,
     NO_RATIO,
+    REMARKS,
     COLUMN_COUNT,
 };
 
@@ -49,6 +50,7 @@ static const struct column columns[COLUMN_COUNT] = {
     [BASE_QUALITY] = {.name = "base_quality", .optional = true},
     [OTHER_QUALITY] = {.name = "other_quality", .optional = true},
     [NO_RATIO] = {.name = "no_ratio", .optional = true},
+    [REMARKS] = {.name = "remarks", .audience = FOR_PROGRAMS},
 };
 
 static struct cell cell_shown_as(double number, struct number_text words)
@@ -96,12 +98,28 @@ static void add_notes(struct grid *grid, const struct strings *sentences)
         APPEND(&grid->notes) = sentences->items[i];
 }
 
+/* Notes do not travel with a spreadsheet. */
+static const char *remarks_of(const struct comparison *comparison)
+{
+    struct text words = {0};
+    if (comparison->commands_differ)
+        text_add(&words, comparison->answer.items[0]);
+    for (size_t i = 0; i < comparison->remarks.count; i++) {
+        text_separate(&words, " | ");
+        text_add(&words, comparison->remarks.items[i]);
+    }
+    return text_finish(&words);
+}
+
 static void add_comparison(struct grid *grid, const struct pairing *pairing, const struct comparison *comparison)
 {
     const char *workload = comparison->workload;
     for (size_t i = 0; i < comparison->metrics.count; i++) {
         const struct metric_comparison *metric = &comparison->metrics.items[i];
-        fill_metric(add_row(grid, pairing, workload, metric->metric.name, metric->estimate.ratio), metric);
+        struct cell *cells = add_row(grid, pairing, workload, metric->metric.name, metric->estimate.ratio);
+        fill_metric(cells, metric);
+        if (i == 0)
+            cells[REMARKS] = cell_text(remarks_of(comparison));
     }
     for (size_t i = 0; i < comparison->factors.count; i++)
         add_row(grid, pairing, workload, intern_printf("factor.%s", comparison->factors.items[i].name),

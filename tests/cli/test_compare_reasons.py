@@ -1,0 +1,132 @@
+"""The factors and the hypervisor's cost."""
+import math
+
+import pytest
+from comparing import ESTIMATED, USER, document, first, prose, save, save_kernel
+
+BARE = {"model": "N100", "threads": 4, "hypervisor": "none"}
+KVM = {**BARE, "hypervisor": "KVM"}
+PV = {**BARE, "hypervisor": "Xen", "xen_domain": "DomU", "xen_mode": "PV"}
+
+
+def test_the_published_raspberry_pi_against_the_xeon(buildgauge):
+    sides = ("--published", "xeon-e5-2620v3", "raspberry-pi-4")
+    assert "6.93 = 1.08 (instructions) x 1.54 (IPC) x 1.74 (clock) x 2.38 (CPUs used)" in prose(buildgauge, *sides)
+    assert "matters most is CPUs used" in prose(buildgauge, *sides)
+    found = first(buildgauge, *sides)
+    assert list(found["factors"]) == ["instructions", "ipc", "clock", "parallelism"]
+    assert math.prod(found["factors"].values()) == pytest.approx(found["metrics"]["wall_s"]["ratio"], rel=1e-12)
+
+
+def test_the_published_xen_guest_against_bare_metal(buildgauge):
+    sides = ("--published", "xen-bare-metal", "xen-domu")
+    found = first(buildgauge, *sides)
+    wall = found["metrics"]["wall_s"]
+    assert (wall["base"], wall["other"], wall["low"], wall["verdict"]) == (68.3, 209.73, None, "too-few")
+    assert [round(figure, 2) for figure in (wall["ratio"], found["metrics"]["sys_s"]["ratio"], found["control"],
+                                            found["platform"], *found["factors"].values())] == [
+        3.02, 5.66, 1.19, 2.53, 3.09, 0.99]
+    text = prose(buildgauge, *sides)
+    assert "That is the hypervisor's cost: Xen DomU against bare metal" in text
+    assert "system time went from 21.3 s to 120 s" in text
+
+
+@pytest.mark.parametrize("quality", [USER, ESTIMATED])
+def test_user_only_counts_have_a_fifth_factor(buildgauge, quality):
+    qualities = {"instructions": quality, "cycles": quality}
+    save(buildgauge, "a", [5], {"instructions": 48e9, "cycles": 24e9, "user_s": 8, "sys_s": 2}, quality=qualities)
+    save(buildgauge, "b", [90], {"instructions": 60e9, "cycles": 40e9, "user_s": 20, "sys_s": 80}, quality=qualities)
+    assert first(buildgauge, "a", "b")["factors"] == pytest.approx(
+        {"instructions": 1.25, "ipc": 2 / 1.5, "clock": 1.5, "kernel": 4, "parallelism": 1.8})
+    text = prose(buildgauge, "a", "b")
+    assert "matters most is kernel: b spent 80% of its CPU time there against 20%" in text
+    assert ("by estimated counts" in text) == (quality is ESTIMATED)
+
+
+def test_the_factors_are_those_of_the_median_runs(buildgauge):
+    save(buildgauge, "a", [4, 1, 2], {"task_clock_s": [9, 5, 3]})
+    save(buildgauge, "b", [30, 7, 6, 9], {"task_clock_s": [2, 21, 8, 1]})
+    found = first(buildgauge, "a", "b")
+    assert found["median_runs_ratio"] == 3.5 != found["metrics"]["wall_s"]["ratio"]
+    assert found["factors"] == pytest.approx({"cpu_time": 7, "parallelism": 0.5})
+
+
+@pytest.mark.parametrize("metrics, quality", [({}, {}), ({"user_s": 0, "sys_s": 0}, {}),
+                                              ({"task_clock_s": 8}, {"task_clock_s": {"scope": "system"}})])
+def test_without_cpu_time_there_are_no_factors(buildgauge, metrics, quality):
+    save(buildgauge, "a", [1], {"task_clock_s": 1})
+    save(buildgauge, "b", [2], metrics, quality=quality)
+    found = first(buildgauge, "a", "b")
+    assert "factors" not in found and any("no factors" in remark for remark in found["remarks"])
+
+
+def save_machines(buildgauge, base, other, cpus_used=4, **other_keys):
+    for label, machine, wall, slowdown in (("a", base, 10, 1), ("b", other, 60, 2)):
+        save(buildgauge, label, [wall], {"task_clock_s": wall * cpus_used}, machine=machine,
+             **(other_keys if label == "b" else {"versions": {"compiler": "gcc"}}))
+        for workload, power in (("cpu/1", 0), ("cpu/4", 9), ("os/spawn", 3), ("os/syscall", 1), ("os/page-fault", 4)):
+            save_kernel(buildgauge, label, workload, {"ops_per_s": 1e4 / slowdown ** power}, machine=machine)
+        for workload, power in (("pbs/sha256", 2), ("pbs/tls", 9)):
+            save_kernel(buildgauge, label, workload, {"bytes_per_s": 1e9 / slowdown ** power}, machine=machine)
+
+
+@pytest.mark.parametrize("base, other, cpus_used, cause", [
+    (BARE, KVM, 4, None),
+    (BARE, {**PV, "xen_domain": "Dom0"}, 4, None),
+    (PV, {**PV, "xen_mode": "PVH"}, 4, None),
+    (BARE, {**KVM, "threads": 1}, 0.98, None),
+    (BARE, {**KVM, "threads": 2}, 2, "different thread counts"),
+    (BARE, {**KVM, "cpu_limit": 2}, 2, "different thread counts"),
+    (BARE, {**KVM, "threads": None}, 2, "thread counts, which are not both known"),
+    (BARE, {**KVM, "model": "N200"}, 4, "different CPUs"),
+    (BARE, {**KVM, "model": None}, 4, "models are not both known"),
+    (KVM, {**KVM, "hypervisor": "kvm"}, 4, "virtualised alike"),
+    (PV, {**PV, "xen_mode": None}, 4, "virtualised alike"),
+    ({**BARE, "hypervisor": None}, KVM, 4, "not known how"),
+])
+def test_when_the_platform_is_the_hypervisors_cost(buildgauge, base, other, cpus_used, cause):
+    save_machines(buildgauge, base, other, cpus_used)
+    found, text = first(buildgauge, "a", "b"), prose(buildgauge, "a", "b")
+    assert (found["control"], found["platform"]) == pytest.approx((2, 3))
+    assert found["platform_is_hypervisor"] == ("hypervisor's cost" in text) == (cause is None)
+    assert cause is None or cause in text
+
+
+def test_another_compiler_is_not_the_hypervisor(buildgauge):
+    save_machines(buildgauge, BARE, KVM, versions={"compiler": "clang"})
+    assert "may hold the different compilers" in prose(buildgauge, "a", "b")
+
+
+def test_a_platform_within_the_noise_is_not_asserted(buildgauge):
+    save_machines(buildgauge, BARE, KVM)
+    save(buildgauge, "a", [8, 9, 10, 11, 12], batch="later", machine=BARE)
+    save(buildgauge, "b", [18, 20, 22, 24, 26], batch="later", machine=KVM, warnings=[{"code": "busy", "text": ""}])
+    text = prose(buildgauge, "a", "b")
+    assert "That would be the hypervisor's cost" in text and "cannot be told from 1. Other load disturbed" in text
+
+
+def test_the_cost_reads_from_either_side_and_names_the_operations(buildgauge):
+    save_machines(buildgauge, BARE, KVM)
+    operations = "grew most on b: os/page-fault (16.0 times), os/spawn (8.00 times), by too few runs"
+    assert operations in prose(buildgauge, "a", "b") and operations in prose(buildgauge, "b", "a")
+    assert "Its inverse, 3.00, is the hypervisor's cost: KVM against bare metal" in prose(buildgauge, "b", "a")
+    only, = document(buildgauge, "a", "b", "--workload", "make")["comparisons"]
+    assert only["platform"] == pytest.approx(3)
+
+
+def test_kernels_of_another_machine_are_no_control(buildgauge):
+    save_machines(buildgauge, BARE, KVM)
+    save(buildgauge, "b", [60], batch="later", machine={**KVM, "model": "N200"})
+    found = first(buildgauge, "a", "b")
+    assert "control" not in found and any("left out of the control" in remark for remark in found["remarks"])
+
+
+def test_missing_kernels_give_the_command_that_adds_them(buildgauge):
+    save(buildgauge, "bare", [1], machine=BARE)
+    save(buildgauge, "my guest", [2], machine=KVM)
+    text = prose(buildgauge, "bare", "my guest")
+    assert "buildgauge bench pbs cpu/1 os --label bare buildgauge bench pbs cpu/1 os --label 'my guest'" in text
+    assert not {"control", "platform"} & set(first(buildgauge, "bare", "my guest"))
+    save_kernel(buildgauge, "bare", "speed/md5/16", {"bytes_per_s": 1}, machine=BARE)
+    text = prose(buildgauge, "bare", "my guest")
+    assert "buildgauge bench speed os --label 'my guest'" in text and "--label bare" not in text
