@@ -6,18 +6,21 @@
 
 #include "base/nearest.h"
 #include "cli/saving.h"
+#include "import/import.h"
+#include "import/published.h"
 #include "output/messages.h"
 #include "record/results.h"
 
 struct loaded {
-    int fd;
-    struct records records;
+    struct imported content;
     struct catalog catalog;
 };
 
 struct sources {
     const struct options *options;
     struct loaded *saved; /* the results file, once a name needs it */
+    struct loaded *published;
+    bool named_published;
     struct loaded **items;
     size_t count, capacity;
 };
@@ -32,20 +35,39 @@ struct sources *sources_open(const struct options *options)
 static struct loaded *add_loaded(struct sources *sources)
 {
     struct loaded *loaded = alloc_zeroed(1, sizeof *loaded);
-    loaded->fd = -1;
     APPEND(sources) = loaded;
     return loaded;
 }
 
 static bool load_results(struct loaded *loaded, const char *path, struct error *error)
 {
-    struct strings remarks = {0};
-    loaded->fd = results_open(path, error);
-    const bool read = loaded->fd >= 0 && results_read(loaded->fd, path, &loaded->records, &remarks, error);
-    const bool unreadable = read && remarks.count && !loaded->records.count;
-    say_remarks(&remarks);
-    catalog_build(&loaded->catalog, &loaded->records);
+    struct imported *content = &loaded->content;
+    content->steps_fd = results_open(path, error);
+    content->has_steps_fd = content->steps_fd >= 0;
+    const bool read =
+        content->has_steps_fd && results_read(content->steps_fd, path, &content->records, &content->remarks, error);
+    const bool unreadable = read && content->remarks.count && !content->records.count;
+    say_remarks(&content->remarks);
+    catalog_build(&loaded->catalog, &content->records);
     return read && (!unreadable || FAIL(error, "%s has no record that can be read", path));
+}
+
+static bool load_file(struct loaded *loaded, const char *path, struct error *error)
+{
+    const bool read = import_file(path, (struct import_naming){0}, &loaded->content, error);
+    say_remarks(&loaded->content.remarks);
+    catalog_build(&loaded->catalog, &loaded->content.records);
+    return read;
+}
+
+static bool load_published(struct sources *sources, struct error *error)
+{
+    if (sources->published)
+        return true;
+    sources->published = add_loaded(sources);
+    const bool read = published_load(&sources->published->content.records, error);
+    catalog_build(&sources->published->catalog, &sources->published->content.records);
+    return read;
 }
 
 static bool load_saved(struct sources *sources, struct error *error)
@@ -60,29 +82,56 @@ static bool load_saved(struct sources *sources, struct error *error)
     return loaded;
 }
 
-static bool refuse_name(const struct catalog *catalog, const char *name, struct error *error)
+static bool is_published(struct sources *sources, const char *name)
 {
-    struct strings labels = {0};
+    struct error ignored;
+    struct selection named = {0};
+    const bool found =
+        load_published(sources, &ignored) && selection_add_named(&named, &sources->published->catalog, name);
+    selection_free(&named);
+    return found;
+}
+
+static void add_labels(struct strings *labels, const struct catalog *catalog)
+{
     for (size_t i = 0; i < catalog->count; i++)
-        APPEND(&labels) = catalog->items[i].first->label;
+        APPEND(labels) = catalog->items[i].first->label;
+}
+
+static bool refuse_name(struct sources *sources, const char *name, struct error *error)
+{
+    const bool published = sources->options->published;
+    error_set(error, "'%s' is neither a saved label or series nor a file", name);
+    if (!published && is_published(sources, name))
+        return HINT(error, "it is a published result: add --published");
+    struct strings labels = {0};
+    add_labels(&labels, &sources->saved->catalog);
+    if (published)
+        add_labels(&labels, &sources->published->catalog);
     const char *nearest = nearest_names(name, &labels);
     strings_free(&labels);
-    error_set(error, "'%s' is neither a saved label or series nor a file", name);
-    return nearest ? HINT(error, "did you mean %s?", nearest) : HINT(error, "buildgauge list shows what is saved");
+    if (nearest)
+        return HINT(error, "did you mean %s?", nearest);
+    return HINT(error, "buildgauge list%s shows what is saved", published ? " --published" : "");
 }
 
 bool sources_select(struct sources *sources, const char *name, struct selection *selection, struct error *error)
 {
+    const bool published = sources->options->published;
     if (!text_starts_with(name, "./") && !text_equal(name, "-")) {
-        if (!load_saved(sources, error))
+        if (!load_saved(sources, error) || (published && !load_published(sources, error)))
             return false;
         if (selection_add_named(selection, &sources->saved->catalog, name))
             return true;
+        if (published && selection_add_named(selection, &sources->published->catalog, name)) {
+            sources->named_published = true;
+            return true;
+        }
         if (access(name, F_OK) != 0)
-            return refuse_name(&sources->saved->catalog, name, error);
+            return refuse_name(sources, name, error);
     }
     struct loaded *file = add_loaded(sources);
-    if (!load_results(file, name, error))
+    if (!load_file(file, name, error))
         return false;
     selection_add_catalog(selection, &file->catalog);
     return true;
@@ -99,6 +148,11 @@ bool sources_select_all(struct sources *sources, const char *const *names, size_
     for (size_t i = 0; i < count; i++)
         if (!sources_select(sources, names[i], selection, error))
             return false;
+    if (sources->options->published && !sources->named_published) {
+        if (!load_published(sources, error))
+            return false;
+        selection_add_catalog(selection, &sources->published->catalog);
+    }
     selection_drop_repeats(selection);
     const char *workload = sources->options->workload;
     if (!workload)
@@ -112,9 +166,7 @@ void sources_close(struct sources *sources)
 {
     for (size_t i = 0; i < sources->count; i++) {
         catalog_free(&sources->items[i]->catalog);
-        records_free(&sources->items[i]->records);
-        if (sources->items[i]->fd >= 0)
-            close(sources->items[i]->fd);
+        imported_free(&sources->items[i]->content);
         free(sources->items[i]);
     }
     free(sources->items);

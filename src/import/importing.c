@@ -1,0 +1,124 @@
+#include "import/importing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/intern.h"
+#include "record/secrets.h"
+
+enum { MOST_REMARKS = 20 };
+
+uint64_t import_line(const struct importing *importing) { return importing->line; }
+
+size_t import_gap(const struct importing *importing) { return importing->gap; }
+
+const char *import_unread(const struct importing *importing)
+{
+    return importing->word - importing->unread > IMPORT_LOOKBACK ? importing->word - IMPORT_LOOKBACK
+                                                                 : importing->unread;
+}
+
+void import_fail(struct importing *importing, uint64_t line, const char *format, ...)
+{
+    importing->hint_wanted = !importing->failed;
+    if (importing->failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = alloc_vprintf(format, arguments);
+    va_end(arguments);
+    error_set(importing->error, "%s: line %" PRIu64 ": %s", importing->name, line, cause);
+    free(cause);
+    importing->failed = true;
+}
+
+void import_hint(struct importing *importing, const char *hint)
+{
+    if (importing->hint_wanted)
+        error_set_hint(importing->error, "%s", hint);
+}
+
+void import_remark(struct importing *importing, const char *format, ...)
+{
+    struct strings *remarks = &importing->imported->remarks;
+    if (remarks->count > MOST_REMARKS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = alloc_vprintf(format, arguments);
+    va_end(arguments);
+    const char *remark = intern_printf("%s: %s", importing->name, text);
+    if (remarks->count == MOST_REMARKS && !strings_contain(remarks, remark))
+        remark = intern_printf("%s: further remarks are left out", importing->name);
+    strings_add_once(remarks, remark);
+    free(text);
+}
+
+static void add(struct importing *importing, struct found found)
+{
+    if (importing->found.count == IMPORT_MOST_RECORDS)
+        import_fail(importing, found.position.line, "the file is over the limit of %s records",
+                    number_grouped(IMPORT_MOST_RECORDS, 0).text);
+    APPEND(&importing->found) = found;
+}
+
+void import_add_row(struct importing *importing, const char *format, uint64_t line, struct record *const *records,
+                    size_t count)
+{
+    const struct position position = {.line = line, .output = ++importing->outputs};
+    for (size_t i = 0; i < count; i++)
+        add(importing,
+            (struct found){.record = records[i], .format = format, .origin = FROM_ROW, .position = position});
+}
+
+void import_add_whole(struct importing *importing, const char *format, uint64_t line, struct record *record)
+{
+    add(importing, (struct found){.record = record, .format = format, .origin = FROM_WHOLE, .position.line = line});
+}
+
+void importing_end_output(struct importing *importing)
+{
+    const struct running_reader *active = importing->active;
+    if (active && active->reader->finish)
+        active->reader->finish(active->state, importing);
+    importing->active = NULL;
+}
+
+void importing_start_section(struct importing *importing, const struct machine *heading)
+{
+    importing_end_output(importing);
+    importing->heading = *heading;
+    importing->mention_line = 0;
+    importing->position.section++;
+}
+
+void import_begin(struct importing *importing, const char *start)
+{
+    if (importing->active != importing->offered)
+        importing_end_output(importing);
+    if (importing->mention_line == importing->line)
+        importing_start_section(importing, &importing->mention);
+    importing->active = importing->offered;
+    importing->position.stretch += importing->first_other && importing->first_other < start;
+    importing->position.output = ++importing->outputs;
+    importing->position.line = importing->line;
+}
+
+struct record *import_add(struct importing *importing, const char *workload)
+{
+    struct record *record = record_new();
+    record->workload = intern(workload);
+    add(importing, (struct found){.record = record,
+                                  .format = importing->active->reader->name,
+                                  .position = importing->position,
+                                  .heading = importing->heading});
+    return record;
+}
+
+struct record *import_add_command(struct importing *importing, const char *command)
+{
+    command = command && *command ? mask_secrets(command) : NULL;
+    struct record *record = import_add(importing, command ? command : "command");
+    record->command = command;
+    return record;
+}

@@ -1,0 +1,259 @@
+/* The time of shells, and /usr/bin/time. Each dialect is read whole, as one run. */
+#include <math.h>
+#include <string.h>
+
+#include "import/reader.h"
+#include "import/scan.h"
+
+enum { LONGEST_COMMAND = IMPORT_LOOKAHEAD / 2, LONGEST_ZSH_COMMAND = 400, KIB = 1024 };
+
+/* What is unknown is NAN. */
+struct timing {
+    const char *start, *command;
+    double wall_s, user_s, sys_s, max_rss_bytes, major_faults, minor_faults, voluntary, involuntary;
+    double instructions, cycles, exit, signal;
+    bool unknown_memory_unit;
+};
+
+static const char *or_else(const char *end, const char *otherwise) { return end ? end : otherwise; }
+
+/* -l of BSD and macOS. The first counts memory in KiB and the second in bytes, and only later lines tell which. */
+static const char *scan_resources(const char *at, struct timing *timing)
+{
+    double memory = NAN, footprint = NAN;
+    const struct {
+        const char *pattern;
+        double *value;
+    } lines[] = {
+        {" %u maximum resident set size", &memory},
+        {" %u average %w %w size", NULL},
+        {" %u page reclaims", &timing->minor_faults},
+        {" %u page faults", &timing->major_faults},
+        {" %u swaps", NULL},
+        {" %u block %w operations", NULL},
+        {" %u messages %w", NULL},
+        {" %u signals received", NULL},
+        {" %u voluntary context switches", &timing->voluntary},
+        {" %u involuntary context switches", &timing->involuntary},
+        {" %u instructions retired", &timing->instructions},
+        {" %u cycles elapsed", &timing->cycles},
+        {" %u peak memory footprint", &footprint},
+    };
+    for (size_t i = 0; i < LENGTH(lines); i++) {
+        double value = 0;
+        for (const char *end; (end = scan(at, lines[i].pattern, &value)); at = end)
+            if (lines[i].value)
+                *lines[i].value = value;
+    }
+    const bool is_macos = !isnan(footprint) || !isnan(timing->instructions);
+    timing->max_rss_bytes = is_macos ? memory : NAN;
+    timing->unknown_memory_unit = !is_macos && !isnan(memory);
+    return or_else(scan(at, " %w peak memory footprint"), at);
+}
+
+/* A log may put its own few words before each line. */
+static const char *scan_next_line(const char *at, const char *pattern, double *seconds)
+{
+    const char *word = skip_blanks(at), *end = NULL;
+    const bool new_line = word != skip_spaces(at);
+    for (int skipped = 0; !(end = scan(word, pattern, seconds)) && new_line && skipped < 3; skipped++)
+        word = skip_spaces(skip_word(word));
+    if (!end)
+        *seconds = NAN;
+    return end;
+}
+
+static const char *scan_posix(const char *at, struct timing *timing)
+{
+    const char *real = scan(at, "real %t$", &timing->wall_s);
+    if (!real)
+        return NULL;
+    const char *user = scan_next_line(real, "user %t$", &timing->user_s);
+    const char *sys = user ? scan_next_line(user, "sys %t$", &timing->sys_s) : NULL;
+    /* People often keep only bash's first line, which nothing else looks like. */
+    if (!user)
+        return scan(at, "real %um~%ns$", NULL, NULL) ? real : NULL;
+    return sys ? scan_resources(sys, timing) : user;
+}
+
+static const char *scan_bsd(const char *at, struct timing *timing)
+{
+    const char *end = scan(at, "%t real %t user %t sys$", &timing->wall_s, &timing->user_s, &timing->sys_s);
+    return end ? scan_resources(end, timing) : NULL;
+}
+
+static const char *scan_gnu(const char *at, struct timing *timing)
+{
+    at = scan(at, "%nuser %nsystem %telapsed", &timing->user_s, &timing->sys_s, &timing->wall_s);
+    if (!at)
+        return NULL;
+    at = or_else(scan(at, " %u%%CPU", NULL), or_else(scan(at, " ?%%CPU"), at));
+    double kib = NAN, major = NAN, minor = NAN;
+    const char *end = scan(at, " (%uavgtext+%uavgdata %umaxresident)k", NULL, NULL, &kib);
+    timing->max_rss_bytes = end ? kib * KIB : NAN;
+    at = or_else(end, at);
+    if ((end = scan(at, " %uinputs+%uoutputs (%umajor+%uminor)pagefaults %uswaps", NULL, NULL, &major, &minor, NULL))) {
+        timing->major_faults = major;
+        timing->minor_faults = minor;
+    }
+    return or_else(end, at);
+}
+
+static const char *scan_verbose_line(const char *at, struct timing *timing, double *kib)
+{
+    const struct {
+        const char *pattern;
+        double *value;
+    } lines[] = {
+        {"User time (seconds): %n$", &timing->user_s},
+        {"System time (seconds): %n$", &timing->sys_s},
+        {"Percent of CPU this job got: %w", NULL},
+        {"Elapsed (wall clock) time (h:mm:ss or m:ss): %t$", &timing->wall_s},
+        {"Maximum resident set size (kbytes): %u$", kib},
+        {"Average %w size (kbytes): %u$", NULL},
+        {"Average %w %w size (kbytes): %u$", NULL},
+        {"Major (requiring I/O) page faults: %u$", &timing->major_faults},
+        {"Minor (reclaiming a frame) page faults: %u$", &timing->minor_faults},
+        {"Voluntary context switches: %u$", &timing->voluntary},
+        {"Involuntary context switches: %u$", &timing->involuntary},
+        {"Swaps: %u$", NULL},
+        {"File system %w %u$", NULL},
+        {"Socket messages %w %u$", NULL},
+        {"Signals delivered: %u$", NULL},
+        {"Page size (bytes): %u$", NULL},
+    };
+    for (size_t i = 0; i < LENGTH(lines); i++) {
+        double value = NAN;
+        const char *end = scan(at, lines[i].pattern, &value);
+        /* A line that comes again is the next run's. */
+        if (end && lines[i].value && !isnan(*lines[i].value))
+            return NULL;
+        if (end && lines[i].value)
+            *lines[i].value = value;
+        if (end)
+            return end;
+    }
+    return NULL;
+}
+
+static const char *scan_timed_command(const char *at, struct timing *timing)
+{
+    const char *command = scan(at, "Command being timed: \"");
+    for (const char *c = command; c && *c && c - command < LONGEST_COMMAND; c++) {
+        if (*c == 'C' && scan(c, "Command being timed:"))
+            break;
+        if (*c == '"' && (scan(c, "\" User time") || scan(c, "\" Elapsed (wall"))) {
+            timing->command = words_between(command, c);
+            return c + 1;
+        }
+    }
+    return at;
+}
+
+static const char *scan_gnu_verbose(const char *at, struct timing *timing)
+{
+    if (!scan(at, "Command being") && !scan(at, "User time (") && !scan(at, "Elapsed (wall"))
+        return NULL;
+    double kib = NAN, status = NAN;
+    at = scan_timed_command(at, timing);
+    for (const char *end; (end = scan_verbose_line(skip_blanks(at), timing, &kib));)
+        at = end;
+    timing->max_rss_bytes = kib * KIB;
+    const char *end = scan(at, " Exit status: %u$", &status);
+    if (end && isnan(timing->exit))
+        timing->exit = status;
+    return isnan(timing->wall_s) && isnan(timing->user_s) ? NULL : or_else(end, at);
+}
+
+static const char *scan_csh(const char *at, struct timing *timing)
+{
+    at = scan(at, "%nu %ns %t %n%%", &timing->user_s, &timing->sys_s, &timing->wall_s, NULL);
+    return at ? or_else(scan(at, " %u+%uk %u+%uio %upf+%uw", NULL, NULL, NULL, NULL, NULL, NULL), at) : NULL;
+}
+
+/* The command stands before the times, in their line. */
+static const char *scan_zsh(const char *at, const char *unread, struct timing *timing)
+{
+    const char *end =
+        scan(at, "%ns user %ns system %u%% cpu %t total$", &timing->user_s, &timing->sys_s, NULL, &timing->wall_s);
+    const char *start = at;
+    while (end && start > unread && !is_line_end(start[-1]))
+        start--;
+    if (end && at - start <= LONGEST_ZSH_COMMAND) {
+        timing->start = start < timing->start ? start : timing->start;
+        timing->command = words_between(start, at);
+    }
+    return end;
+}
+
+static const char *scan_dialect(const char *at, const char *unread, struct timing *timing)
+{
+    const char *(*const by_word[])(const char *, struct timing *) = {scan_posix, scan_gnu_verbose};
+    const char *(*const by_number[])(const char *, struct timing *) = {scan_bsd, scan_gnu, scan_csh};
+    const bool number = is_digit(*at);
+    /* Every dialect has a letter after its first number. */
+    if (number && !is_letter(*skip_blanks(at + strspn(at, "0123456789.,:"))))
+        return NULL;
+    for (size_t i = 0; i < (number ? LENGTH(by_number) : LENGTH(by_word)); i++) {
+        struct timing attempt = *timing;
+        const char *end = (number ? by_number : by_word)[i](at, &attempt);
+        if (end) {
+            *timing = attempt;
+            return end;
+        }
+    }
+    return number ? scan_zsh(at, unread, timing) : NULL;
+}
+
+static void add_record(struct importing *importing, const struct timing *timing)
+{
+    const struct measurement metrics[] = {
+        {.name = "wall_s", .value = timing->wall_s},
+        {.name = "user_s", .value = timing->user_s},
+        {.name = "sys_s", .value = timing->sys_s},
+        /* These read 0 where the system does not count them. */
+        {.name = "cycles", .value = timing->cycles > 0 ? timing->cycles : NAN},
+        {.name = "instructions", .value = timing->instructions > 0 ? timing->instructions : NAN},
+        {.name = "max_rss_bytes", .value = timing->max_rss_bytes > 0 ? timing->max_rss_bytes : NAN},
+        {.name = "context_switches", .value = timing->voluntary + timing->involuntary},
+        {.name = "page_faults", .value = timing->major_faults + timing->minor_faults},
+    };
+    import_begin(importing, timing->start);
+    struct record *record = import_add_command(importing, timing->command);
+    for (size_t i = 0; i < LENGTH(metrics); i++)
+        if (!isnan(metrics[i].value))
+            measurements_set(&record->metrics, metrics[i].name, metrics[i].value);
+    const double status = isnan(timing->signal) ? timing->exit : 128 + timing->signal;
+    record->has_exit = !isnan(status);
+    record->exit = record->has_exit ? (int32_t)fmin(status, 255) : 0;
+    if (timing->unknown_memory_unit)
+        import_remark(importing,
+                      "the maximum resident set size is left out: it is in KiB on BSD, but in bytes on macOS");
+}
+
+static const char *take_words(void *state, struct importing *importing, const char *at)
+{
+    (void)state;
+    struct timing timing = {.start = at,
+                            .wall_s = NAN,
+                            .user_s = NAN,
+                            .sys_s = NAN,
+                            .max_rss_bytes = NAN,
+                            .major_faults = NAN,
+                            .minor_faults = NAN,
+                            .voluntary = NAN,
+                            .involuntary = NAN,
+                            .instructions = NAN,
+                            .cycles = NAN,
+                            .exit = NAN,
+                            .signal = NAN};
+    if (lower_case(*at) == 'c')
+        at = or_else(scan(at, "Command exited with non-zero status %u ", &timing.exit),
+                     or_else(scan(at, "Command terminated by signal %u ", &timing.signal), at));
+    const char *end = scan_dialect(at, import_unread(importing), &timing);
+    if (end)
+        add_record(importing, &timing);
+    return end;
+}
+
+const struct reader reader_time = {.name = "time", .starts = "0? re co us el", .take_words = take_words};
