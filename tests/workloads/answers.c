@@ -105,7 +105,7 @@ START_TEST(verify_checks_in_every_pass)
 
 START_TEST(a_flipped_bit_in_a_filters_input_is_noticed)
 {
-    const char *const names[] = {"filters/copy/300k",   "filters/md5/256k", "filters/sha1/1M",
+    const char *const names[] = {"filters/copy/300k",   "filters/md5/256k",  "filters/sha1/1M",
                                  "filters/sha256/512k", "filters/gzip-6/4k", "filters/lz4-1/2M"};
     for (size_t i = 0; i < LENGTH(names); i++) {
         struct filtering *filtering = open_job(names[i]);
