@@ -40,8 +40,9 @@ const char *model_without_marks(const char *cell, struct machine *machine, struc
         return cell;
     const char *marks = intern_part(bracket + 1, strlen(bracket) - 2), *place = NULL;
     if (strncasecmp(marks, "in ", 3) == 0) {
-        place = intern_part(marks + 3, strcspn(marks + 3, ","));
-        marks += strcspn(marks, ",");
+        const size_t length = strcspn(marks, ",");
+        place = intern_part(marks + 3, length - 3);
+        marks += length;
     }
     struct quality said;
     if (!quality_parse(marks, &said))

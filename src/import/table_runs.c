@@ -161,7 +161,7 @@ static const char *event_name(const struct held_table *table, size_t place)
     const bool recased = !text_equal(table->header.items[held_table_column(table, "workload")], "workload");
     char *name = alloc_string(table->header.items[place]);
     for (char *c = name; recased && *c; c++)
-        *c = (char)tolower((unsigned char)*c);
+        *c = (char)(*c == ' ' ? '-' : tolower((unsigned char)*c));
     for (size_t i = 0; i < LENGTH(capitals); i++)
         if (strncasecmp(name, capitals[i], strlen(capitals[i])) == 0)
             memcpy(name, capitals[i], strlen(capitals[i]));
