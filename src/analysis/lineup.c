@@ -20,6 +20,7 @@ struct field {
         size_t count, capacity;
     } pairs;
     struct map first_sides; /* by workload */
+    bool has_own;
 };
 
 static bool is_published(const struct series *series) { return series->first->source == SOURCE_PUBLISHED; }
@@ -57,6 +58,7 @@ static void find_pairs(struct field *field, const char *workload)
             const size_t base = map_get(&field->first_sides, series->first->workload);
             if (base == MAP_ABSENT)
                 map_put(&field->first_sides, series->first->workload, side);
+            field->has_own |= !is_published(series);
             if (base == MAP_ABSENT || base == side)
                 continue;
             const char *key = intern_printf("%zu %zu", base, side);
@@ -70,6 +72,17 @@ static void find_pairs(struct field *field, const char *workload)
         selection_free(&shown);
     }
     map_free(&places);
+}
+
+static void drop_published_pairs(struct field *field)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < field->pairs.count; i++) {
+        const struct pair pair = field->pairs.items[i];
+        if (!is_published(pair.latest) || !is_published(field->sides.items[pair.base].series.items[0]))
+            field->pairs.items[kept++] = pair;
+    }
+    field->pairs.count = kept;
 }
 
 static int latest_first(const void *left, const void *right)
@@ -134,6 +147,8 @@ void lineup_make(struct lineup *lineup, const struct selection *selection, const
     struct field field = {0};
     find_sides(&field, selection);
     find_pairs(&field, settings->workload);
+    if (field.has_own)
+        drop_published_pairs(&field);
     const size_t count = field.pairs.count < most_pairings ? field.pairs.count : most_pairings;
     if (count) {
         qsort(field.pairs.items, field.pairs.count, sizeof *field.pairs.items, latest_first);

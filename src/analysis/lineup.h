@@ -10,6 +10,7 @@ struct lineup {
 };
 
 /* A published label is apart from a user's of the same name. Only equal names of workloads are matched.
+ * Beside the user's own results the published ones are a yardstick, and are not compared with each other.
  * The caller frees the pairings and the failures. */
 void lineup_make(struct lineup *lineup, const struct selection *selection, const struct pairing_settings *settings,
                  size_t most_pairings);

@@ -14,13 +14,6 @@
 
 enum { MOST_PAIRINGS = 80, MOST_COMMANDS = 120, MOST_KERNELS = 600, MOST_ANSWERS = 4, MOST_WITH_SUITES = 8, FEW = 3 };
 
-/* Beside the user's own, published results are a yardstick, and what they say of each other is no answer. */
-static bool concerns_user(const struct page *page, const struct comparison *comparison)
-{
-    return !page->mixed || comparison->base.newest->first->source != SOURCE_PUBLISHED ||
-           comparison->other.newest->first->source != SOURCE_PUBLISHED;
-}
-
 /* The sentence with the equation is left out, since the bars show it. */
 static void write_why(FILE *stream, const struct comparison *comparison)
 {
@@ -97,7 +90,7 @@ static void write_command(struct page *page, const struct comparisons *group, co
     for (size_t i = 0; i < group->count; i++) {
         const struct comparison *comparison = group->items[i];
         const char *rank = rank_among(ratios, group->count, i);
-        const bool answers = rank && concerns_user(page, comparison) && page->answer_count < MOST_ANSWERS;
+        const bool answers = rank && page->answer_count < MOST_ANSWERS;
         if (answers)
             answer_command(page, comparison, rank);
         map_put(&page->answered, comparison->base.newest->id, 0);
@@ -204,7 +197,7 @@ static void write_suite(struct page *page, const struct suite_entries *entries, 
         const struct suite_mean *mean = entries->items[i].mean;
         const struct comparison *first = &entries->items[i].pairing->items[mean->first];
         const char *rank = rank_among(ratios, entries->count, i);
-        if (rank && !isnan(mean->ratio) && concerns_user(page, first) && page->answer_count < MOST_WITH_SUITES) {
+        if (rank && !isnan(mean->ratio) && page->answer_count < MOST_WITH_SUITES) {
             page_answer(page, first->other.newest, ratio_in_words(mean->ratio), "speed", "minor");
             html(page->answers, "<div><p>%s <span class=aside>%s</span>", mean->answer, rank);
             write_warnings(page->answers, first, mean->count);

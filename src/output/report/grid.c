@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/intern.h"
@@ -10,7 +11,7 @@
 #include "output/report/marks.h"
 #include "record/suites.h"
 
-enum { MOST_ROWS = 400, MOST_ROWS_OF_A_SERIES = 100, MOST_NOTES = 50, LONG_TEXT = 40, WIDE = 160 };
+enum { MOST_ROWS = 400, MOST_ROWS_OF_A_SERIES = 100, MOST_NOTES = 50, LONG_TEXT = 40, LONG_LABEL = 20, WIDE = 160 };
 
 struct view {
     const struct grid *grid;
@@ -142,7 +143,8 @@ static void write_row(FILE *stream, const struct view *view, size_t index, struc
     if (view->look.named_rows)
         html(stream, "<td class=\"n aside\" data-value=%zu>%zu", index + 1, index + 1);
     if (view->look.named_rows && !view->has_label) {
-        html(stream, "<td>%s", row->series ? html_name(row->series->first->label) : "");
+        const char *label = row->series ? row->series->first->label : "";
+        html(stream, strlen(label) > LONG_LABEL ? "<td><span class=\"long name\">%s</span>" : "<td>%s", label);
         write_origin(stream, view, row);
         if (row->series && !record_is_kernel(row->series->first))
             html(stream, "<span class=\"aside work\">%s</span>", html_name(row->series->first->workload));
@@ -191,7 +193,7 @@ static size_t longest_word(const char *text)
 /* The characters in a row if it breaks at spaces only. Paper does not scroll, so the type is sized by this. */
 static size_t least_width(const struct view *view)
 {
-    enum { PADDING = 2, ROW_NAME = 20 };
+    enum { PADDING = 2, ROW_NAME = LONG_LABEL + 6 };
     size_t width = view->look.named_rows ? ROW_NAME : 0;
     struct text words = {0};
     for (size_t i = 0; i < view->columns.count; i++) {
