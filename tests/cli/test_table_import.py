@@ -202,3 +202,10 @@ def test_a_total_is_no_machine(buildgauge):
 def test_what_is_unclear_is_refused_with_its_line(buildgauge, text, cause):
     message = read(buildgauge, "build", text, status=2).stderr
     assert cause in message and "line 2" in message
+
+
+def test_past_the_limits_a_table_is_refused(buildgauge):
+    wide = BUILD.strip() + "".join(f",extra{i}" for i in range(1000)) + "\n" + ROW
+    assert "over 1000 columns" in read(buildgauge, "build", wide, status=2).stderr
+    endless = BUILD + ROW.replace("Ryzen", '"Ryzen') + "x" * 1000 + ("\n" + "x" * 1000) * 1100 + '"\n'
+    assert "limit of 1 MiB" in read(buildgauge, "build", endless, status=2).stderr
