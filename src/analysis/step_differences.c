@@ -17,7 +17,7 @@ static const double least_relative_change = 0.01;
 struct history {
     struct step_difference difference;
     double *cpu_s, *instructions;
-    const double *values; /* one of those two */
+    const double *values;         /* one of those two */
     size_t base_runs, other_runs; /* in which it ran */
     double promise;
 };

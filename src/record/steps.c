@@ -84,40 +84,12 @@ void steps_get_metrics(const struct steps *steps, const struct step *step, struc
     }
 }
 
-double steps_value(const struct steps *steps, const struct step *step, const char *metric)
-{
-    for (size_t i = 0; i < step->value_count; i++) {
-        const struct step_value *item = &steps->values.items[step->first_value + i];
-        if (strcmp(steps->metric_names.items[item->name], metric) == 0)
-            return item->value;
-    }
-    return NAN;
-}
-
 void steps_free(struct steps *steps)
 {
     free(steps->items);
     free(steps->values.items);
     strings_free(&steps->metric_names);
     *steps = (struct steps){0};
-}
-
-bool step_metric_adds_up(const char *metric) { return strcmp(metric, "max_rss_bytes") != 0; }
-
-void step_metrics_add(struct measurements *sum, const struct measurements *more)
-{
-    if (!sum->count) {
-        for (size_t i = 0; i < more->count; i++)
-            APPEND(sum) = more->items[i];
-        return;
-    }
-    for (size_t i = 0; i < sum->count; i++) {
-        struct measurement *total = &sum->items[i];
-        const bool in_step = i < more->count && more->items[i].name == total->name;
-        const struct measurement part = in_step ? more->items[i] : measurements_get(more, total->name);
-        total->value = step_metric_adds_up(total->name) ? total->value + part.value : fmax(total->value, part.value);
-        total->quality = quality_combine(&total->quality, &part.quality);
-    }
 }
 
 static json_t *step_to_json(const struct step *step, const struct measurements *metrics)

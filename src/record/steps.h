@@ -51,16 +51,9 @@ double step_end_s(const struct step *step);
 void steps_set_metrics(struct steps *steps, struct step *step, const struct measurements *metrics);
 /* Replaces what `metrics` holds, so that one list serves a whole loop. */
 void steps_get_metrics(const struct steps *steps, const struct step *step, struct measurements *metrics);
-/* NAN if it is unknown. */
-double steps_value(const struct steps *steps, const struct step *step, const char *metric);
 
 /* Adds the JSON array to the end of a file, and says where it is. On failure errno says why. */
 bool steps_write(const struct steps *steps, int fd, struct stored_text *written);
 /* None for a record that is no profile. The steps must be freed, whatever this returns. */
 bool steps_read(const struct record *record, struct steps *steps, struct error *error);
 void steps_free(struct steps *steps);
-
-/* Whether a metric of several steps together is their sum, and not their greatest. */
-bool step_metric_adds_up(const char *metric);
-/* Adds a step's metrics to those of others. What one of them lacks, the sum lacks. */
-void step_metrics_add(struct measurements *sum, const struct measurements *more);

@@ -45,8 +45,8 @@ static void add_row(struct grid *grid, const struct step_differences *all, const
     if (step->change != STEP_GONE)
         cells[OTHER] = cell_measured(grid, (struct measurement){.value = step->other, .quality = all->quality});
     cells[CHANGE] = cell_number(change);
-    cells[CHANGE].text = intern_printf("%s%s", change < 0 ? "-" : "+",
-                                       unit_format(grid->columns.items[CHANGE].unit, fabs(change)).text);
+    cells[CHANGE].text =
+        intern_printf("%s%s", change < 0 ? "-" : "+", unit_format(grid->columns.items[CHANGE].unit, fabs(change)).text);
     cells[RATIO] = cell_number(cells[OTHER].number / cells[BASE].number);
     cells[SHARE] = cell_number(change / all->base_total);
     cells[VERDICT] = cell_text(step->confirmed ? verdict : intern_printf("%s, unconfirmed", verdict));

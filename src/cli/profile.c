@@ -1,0 +1,121 @@
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "analysis/step_totals.h"
+#include "base/files.h"
+#include "cli/command.h"
+#include "cli/measuring.h"
+#include "cli/showing.h"
+#include "machine/memory.h"
+#include "output/messages.h"
+#include "output/profile_summary.h"
+#include "output/trace.h"
+#include "profile/profiler.h"
+
+static bool open_trace(struct showing *showing, const struct options *options, struct error *error)
+{
+    const struct options as_output = {.output = options->trace, .results = options->results, .format = &format_json};
+    return showing_open(showing, &as_output, error);
+}
+
+/* Before the build, which is to find no new file in its folder. */
+static bool check_trace(const struct measuring *measuring, struct error *error)
+{
+    const struct options *options = measuring->options;
+    if (!options->trace)
+        return true;
+    const char *others[] = {measuring->saving.path, options->csv};
+    for (size_t i = 0; i < LENGTH(others); i++)
+        if (others[i] && (text_equal(others[i], options->trace) || file_same(others[i], options->trace)))
+            return FAIL(error, "--trace %s would overwrite %s", options->trace, i ? "--csv" : "the results") ||
+                   HINT(error, "name another file");
+    /* To open a pipe or a link would already end or empty it. */
+    struct stat status;
+    if (lstat(options->trace, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return true;
+    struct showing showing;
+    if (!open_trace(&showing, options, error))
+        return false;
+    showing_close(&showing, false, error);
+    return true;
+}
+
+static bool write_trace(const struct options *options, const struct record *const *records, size_t count,
+                        struct error *error)
+{
+    struct showing showing;
+    if (!options->trace || !count)
+        return true;
+    return open_trace(&showing, options, error) &&
+           showing_close(&showing, trace_write(showing.output.stream, records, count, error), error);
+}
+
+/* The run that failed, which is the last; else the one that stands for the series. */
+static const struct record *run_to_show(const struct series *series)
+{
+    const struct record *last = series->runs[series->run_count - 1];
+    return record_failed(last) && !last->interrupted ? last : series_profile(series);
+}
+
+static bool show_profiles(const struct measuring *measuring, struct error *error)
+{
+    const struct record **shown = alloc_zeroed(measuring->variant_count, sizeof *shown);
+    const double memory_bytes = memory_limit("", measuring->batch.machine.memory_bytes);
+    size_t count = 0;
+    bool sound = true;
+    for (size_t i = 0; i < measuring->variant_count && sound; i++) {
+        const struct series *series = measuring_series(measuring, &measuring->variants[i]);
+        const struct record *record = series ? run_to_show(series) : NULL;
+        if (!record)
+            continue;
+        shown[count++] = record;
+        sound = profile_summary_print(stderr, record, memory_bytes, measuring->variant_count > 1, error);
+    }
+    sound = sound && write_trace(measuring->options, shown, count, error);
+    free(shown);
+    return sound;
+}
+
+static bool measure(struct measuring *measuring, struct profiler *profiler, struct error *error)
+{
+    const bool repeated = measuring_repeat(measuring, profile_process_tree, profiler, error);
+    measuring_summarise(measuring, false);
+    struct error of_showing;
+    const bool shown = show_profiles(measuring, &of_showing);
+    const bool concluded = repeated && measuring_conclude(measuring, error);
+    if (!shown && concluded)
+        *error = of_showing;
+    else if (!shown)
+        say_error(&of_showing);
+    return shown && concluded;
+}
+
+static bool run(const struct options *options, int *status, struct error *error)
+{
+    struct profiler profiler;
+    bool sound = profiler_open(&profiler, error);
+    if (sound) {
+        struct measuring measuring;
+        sound = measuring_open(&measuring, options, error) && check_trace(&measuring, error) &&
+                measure(&measuring, &profiler, error);
+        *status = measuring.status;
+        measuring_close(&measuring);
+    }
+    profiler_close(&profiler);
+    return sound;
+}
+
+const struct command command_profile = {
+    .name = "profile",
+    .flag = IN_PROFILE,
+    .operands = "{-- COMMAND [ARG...] | -c LINE...}",
+    .summary = "count every compile and link step of a build",
+    .details = "Does what run does, and follows every process of the unmodified build. Shows the dearest steps, why "
+               "the CPUs were idle, and the memory that the build needs; 'buildgauge table steps' has all the steps.\n"
+               "It uses ptrace, so inside the build setuid programs such as sudo gain no privilege, and gdb, strace "
+               "and LeakSanitizer fail.\n"
+               "The exit status is the command's own, or 125 if buildgauge fails.",
+    .example = "buildgauge profile -p 'make clean' --trace build.json -- make -j8",
+    .wraps = true,
+    .run = run,
+};

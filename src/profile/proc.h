@@ -1,0 +1,35 @@
+/* What the kernel tells about a task that is stopped or a zombie, and that may be gone all the same. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/* Replaces `content` by /proc/TID/NAME, NULs and all. Empty on failure. */
+void proc_read(pid_t tid, const char *name, struct text *content);
+
+/* All zeros where it is unknown. */
+struct task_status {
+    pid_t process, parent;
+    double peak_bytes; /* of the program that it runs now; a zombie has none */
+    int64_t switches;
+};
+
+struct task_status proc_status(pid_t tid, struct text *scratch);
+/* Of all the process's threads, without its children's. */
+int64_t proc_page_faults(pid_t pid, struct text *scratch);
+/* Of one thread. */
+double proc_thread_seconds(pid_t tid, struct text *scratch);
+
+/* Of all the process's threads, without its children's. Only the total is exact: the rest is sampled at ticks. */
+struct cpu_clocks {
+    int64_t total_ns, sampled_user_ns, sampled_ns;
+};
+
+struct cpu_clocks proc_cpu_clocks(pid_t pid);
+/* The total alone. */
+int64_t proc_cpu_ns(pid_t pid);
+
+/* Whether it now runs a program that its user may not read. The kernel has then ended its counters. */
+bool proc_is_sealed(pid_t pid);

@@ -1,0 +1,65 @@
+/* The accounts of the threads and processes that are alive. Each call is for a task that is stopped or a zombie. */
+#pragma once
+
+#include <sys/resource.h>
+
+#include "counters/events.h"
+#include "profile/folding.h"
+#include "profile/proc.h"
+
+/* Running totals of a process alone. */
+struct own_use {
+    struct cpu_clocks clocks;
+    int64_t faults;
+};
+
+struct followed_process {
+    pid_t pid;
+    struct member member;
+    size_t thread_count;
+    bool has_forked, had_threads;
+    bool busy;         /* its present program has started a process */
+    double peak_bytes; /* of its present program, as last seen */
+    int64_t cpu_at_exec_us;
+    struct own_use charged;
+};
+
+struct task {
+    pid_t tid;
+    struct followed_process *process;
+    struct counters *counters;
+    int64_t stops; /* each of which the kernel counts as a context switch */
+    int64_t switches, charged_switches;
+    bool seen_exiting;
+    struct task *next;
+};
+
+enum { TASK_BUCKETS = 1024 };
+
+/* Set `events`, the places of `program` and the room of the ledger, and leave the rest zero. */
+struct tasks {
+    struct event_list *events;
+    struct folding folding;
+    struct program program;
+    int64_t started_ns, ended_ns; /* the command's; no step ends later */
+    size_t blind_count;           /* of the tasks that went without counters */
+    bool lacked_descriptors;
+
+    bool has_begun; /* the command's own exec is past */
+    struct task *buckets[TASK_BUCKETS];
+    struct text scratch;
+    struct measurements reading;
+};
+
+struct task *tasks_find(const struct tasks *tasks, pid_t tid);
+/* The command, before its exec. Its counters open at that exec. */
+struct task *tasks_add_command(struct tasks *tasks, pid_t pid, const char *program);
+/* A thread of `creator`, or a process that it forked. */
+struct task *tasks_add(struct tasks *tasks, pid_t tid, struct followed_process *creator, bool is_thread);
+/* The thread that was `former_tid` now leads `pid`, with a new program. `usage` is what a wait gave for the stop. */
+void tasks_note_exec(struct tasks *tasks, pid_t pid, pid_t former_tid, const struct rusage *usage);
+/* Its memory is about to go. */
+void tasks_note_exiting(struct tasks *tasks, struct task *task);
+/* Charges its step and frees it. With NULL for the last two, it outlives the command. */
+void tasks_end(struct tasks *tasks, struct task *task, const int32_t *exit, const struct rusage *usage);
+void tasks_free(struct tasks *tasks);
