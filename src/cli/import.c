@@ -22,9 +22,9 @@ struct session {
     struct map runs; /* so far, by series */
 };
 
-static const char *label_of(const struct options *options, size_t file)
+static const char *label_of(const struct options *options)
 {
-    return options->labels.count ? options->labels.items[options->labels.count > 1 ? file : 0] : NULL;
+    return options->labels.count ? options->labels.items[0] : NULL;
 }
 
 /* A built-in workload keeps its name. */
@@ -37,7 +37,7 @@ static const char *workload_of(const struct options *options, const struct recor
 static bool check_series_stay_apart(const struct options *options, size_t file, const struct imported *imported,
                                     struct error *error)
 {
-    const char *label = label_of(options, file);
+    const char *label = label_of(options);
     struct map firsts = {0};
     bool apart = true;
     for (size_t i = 0; i < imported->records.count && apart && (label || options->workload); i++) {
@@ -63,14 +63,14 @@ static bool read_files(struct session *session, struct error *error)
     const struct options *options = session->options;
     const char *batch = NULL;
     for (size_t i = 0; i < options->operands.count; i++) {
-        const struct import_naming naming = {.label = label_of(options, i), .batch = batch};
+        const struct import_naming naming = {.label = label_of(options), .batch = batch};
         const bool read = import_file(options->operands.items[i], naming, &session->files[i], error);
         say_remarks(&session->files[i].remarks);
         if (!read && options->operands.count > 1 && !*error->hint)
             error_set_hint(error, "nothing was imported, from the other files either");
         if (!read || !check_series_stay_apart(options, i, &session->files[i], error))
             return false;
-        if (options->labels.count == 1 && session->files[i].joined_batch)
+        if (session->files[i].joined_batch)
             batch = session->files[i].joined_batch;
     }
     return true;
@@ -139,7 +139,7 @@ static void add_file(struct session *session, size_t file, struct import_outcome
     const struct imported *imported = &session->files[file];
     for (size_t f = 0; f < imported->findings.count; f++) {
         const struct finding *finding = &imported->findings.items[f];
-        const char *new_label = finding->own_ids ? label_of(session->options, file) : NULL;
+        const char *new_label = finding->own_ids ? label_of(session->options) : NULL;
         for (size_t i = finding->first; i < finding->first + finding->count; i++)
             add_record(session, imported->records.items[i], new_label, finding->own_ids, outcome);
     }
@@ -167,9 +167,6 @@ static bool run(const struct options *options, int *status, struct error *error)
     const size_t count = options->operands.count;
     if (!count)
         return FAIL(error, "import needs a file") || HINT(error, "name one, or - for standard input");
-    if (options->labels.count > 1 && options->labels.count != count)
-        return FAIL(error, "there are %zu labels for %zu file%s", options->labels.count, count, plural(count)) ||
-               HINT(error, "give one --label for all the files, or one for each");
     struct session session = {.options = options, .saved_fd = -1};
     if (!saving_open(&session.saving, options, error))
         return false;

@@ -8,9 +8,8 @@
 
 enum { LONGEST_NAME_WORD = 24, MOST_NAME_WORDS = 12, MOST_OTHER_WORDS = 4, LONGEST_HEADING = 160 };
 
-const char heading_starts[] =
-    "in am ap ar xe ry ep ce pe at co op th ph ne i0 ra gr po ku fx (i (a (x (r (e *i *a *x *r "
-    "*e ** `i `a \"i \"a";
+const char heading_starts[] = "int amd app amp arm xeo ryz epy cel pen ato ath cor opt thr phe neo i0? ras gra pow kun "
+                              "fx_ alt _in _am _ap _xe _ry _ep _i0 __i __a __x __r __e";
 
 static const struct family {
     const char *words, *vendor;

@@ -248,7 +248,7 @@ static const char *take_words(void *state, struct importing *importing, const ch
 const struct reader reader_openssl = {
     .name = "openssl speed",
     .state_size = sizeof(struct speed),
-    .starts = "0? +? ty do yo go fo ve op li th",
+    .starts = "0?? +?? typ doi you got for ver ope lib the",
     .take_words = take_words,
     .finish = finish,
 };

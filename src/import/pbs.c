@@ -119,7 +119,7 @@ static const char *take_words(void *state, struct importing *importing, const ch
 const struct reader reader_pbs = {
     .name = "proxmox-backup-client benchmark",
     .state_size = sizeof(struct pbs),
-    .starts = "{? up tl sh co de ve ae zs ch",
+    .starts = "{?? upl tls sha com dec ver aes zst chu",
     .take_words = take_words,
     .finish = finish,
 };

@@ -88,6 +88,19 @@ const char *perf_take_started_on(struct perf_counts *counts, struct importing *i
     return end;
 }
 
+void perf_counts_drop_summed_up(struct perf_counts *counts, const struct perf_row *row)
+{
+    if (!counts->has_intervals || row->interval_s > 0)
+        return;
+    const struct perf_event event = perf_event_parse(row->event);
+    const struct tally *sum = find_tally(counts, &event);
+    /* Each interval was rounded and scaled by itself. */
+    if (sum && sum == counts->items && fabs(base_value(row, event.name) - sum->value) <= 0.02 * sum->value) {
+        counts->count = 0;
+        counts->has_intervals = false;
+    }
+}
+
 void perf_counts_add(struct perf_counts *counts, struct importing *importing, const char *at,
                      const struct perf_row *row)
 {
@@ -100,17 +113,18 @@ void perf_counts_add(struct perf_counts *counts, struct importing *importing, co
                                .last_interval_s = row->interval_s,
                                .first_part = row->part};
     const bool adjoins = counts->open && import_gap(importing) <= (counts->has_header ? LONGEST_GAP_UNDER_HEADER : 0);
-    /* --summary repeats the intervals' totals. */
-    if (adjoins && counts->has_intervals && row->interval_s == 0) {
-        counts->count = 0;
-        counts->has_intervals = false;
-    }
+    if (adjoins)
+        perf_counts_drop_summed_up(counts, row);
     struct tally *tally = adjoins ? find_tally(counts, &event) : NULL;
     const bool repeats = tally && row->part == tally->first_part && row->interval_s <= tally->last_interval_s;
-    if (!adjoins || (repeats && !counts->has_header)) {
+    const bool other_layout = counts->count && (counts->source != row->source || counts->separator != row->separator ||
+                                                counts->has_intervals != (row->interval_s > 0));
+    if (!adjoins || ((repeats || other_layout) && !counts->has_header)) {
         perf_counts_begin(counts, importing, at);
         tally = NULL;
     }
+    counts->source = row->source;
+    counts->separator = row->separator;
     if (!tally && counts->count == MOST_EVENTS)
         import_fail(importing, import_line(importing), "one run is over the limit of %d events", MOST_EVENTS);
     if (!tally)

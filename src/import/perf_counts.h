@@ -17,6 +17,7 @@ struct perf_row {
     enum count_source source;
     uint64_t part; /* a hash of the CPU's or thread's name */
     bool is_mean;
+    char separator; /* with -x */
 };
 
 #define PERF_ROW_EMPTY ((struct perf_row){.share = 1, .running_ns = NAN})
@@ -28,6 +29,8 @@ struct perf_counts {
     bool open;
     bool has_header; /* so an event that comes again does not start the next run */
     bool system_wide, has_intervals, is_mean;
+    enum count_source source; /* of its rows */
+    char separator;
     uint32_t mean_of;
     const char *command;
     struct measurements times;
@@ -50,6 +53,8 @@ const char *perf_skip_unit_words(const char *at);
 
 /* Ends the run before, and starts one whose text starts at `at`. */
 void perf_counts_begin(struct perf_counts *counts, struct importing *importing, const char *at);
+/* Forgets the intervals so far if the row starts their totals, which --summary adds. */
+void perf_counts_drop_summed_up(struct perf_counts *counts, const struct perf_row *row);
 /* Adds the row whose text starts at `at`, to a new run if it cannot belong to this one. */
 void perf_counts_add(struct perf_counts *counts, struct importing *importing, const char *at,
                      const struct perf_row *row);

@@ -10,11 +10,6 @@ enum { LONGEST_FIELD = 256 };
 
 static const char separators[] = ",;|\t/:@!^~&*";
 
-struct csv {
-    struct perf_counts counts;
-    char separator;
-};
-
 static bool is_separator(char c) { return c && strchr(separators, c); }
 
 static const char *field_end(const char *at, char separator)
@@ -98,7 +93,7 @@ static const char *skip_metric(const char *at, char separator)
     }
 }
 
-static const char *take_row(struct csv *csv, struct importing *importing, const char *start)
+static const char *take_row(struct perf_counts *counts, struct importing *importing, const char *start)
 {
     struct perf_row row = PERF_ROW_EMPTY;
     const char *at = scan_prefix(start, &row);
@@ -121,11 +116,11 @@ static const char *take_row(struct csv *csv, struct importing *importing, const 
     const bool is_short = !counted && ends_word(*end) && (has_unit_field || separator == ',' || separator == ';');
     if (!(counted && has_unit_field) && !((counted || is_short) && perf_event_is_generic(event, name_end)))
         return NULL;
+    row.separator = separator;
     row.event = words_between(event, name_end);
     row.unit = has_unit_field && unit_end > unit ? words_between(unit, unit_end) : NULL;
     end = counted ? scan_spread(counted, separator, &row) : end;
-    perf_counts_add(&csv->counts, importing, start, &row);
-    csv->separator = separator;
+    perf_counts_add(counts, importing, start, &row);
     return skip_metric(end, separator);
 }
 
@@ -143,21 +138,17 @@ static const char *scan_metric_row(const char *at, char separator)
 
 static const char *take_words(void *state, struct importing *importing, const char *at)
 {
-    struct csv *csv = state;
-    const char *end = take_row(csv, importing, at);
-    return end || !csv->counts.open || import_gap(importing) ? end : scan_metric_row(at, csv->separator);
+    struct perf_counts *counts = state;
+    const char *end = take_row(counts, importing, at);
+    return end || !counts->open || import_gap(importing) ? end : scan_metric_row(at, counts->separator);
 }
 
-static void finish(void *state, struct importing *importing)
-{
-    struct csv *csv = state;
-    perf_counts_finish(&csv->counts, importing);
-}
+static void finish(void *state, struct importing *importing) { perf_counts_finish(state, importing); }
 
 const struct reader reader_perf_csv = {
     .name = "perf stat -x",
-    .state_size = sizeof(struct csv),
-    .starts = "0? <n cp s0 n0",
+    .state_size = sizeof(struct perf_counts),
+    .starts = "0?? <no cpu s0? n0?",
     .take_words = take_words,
     .finish = finish,
 };

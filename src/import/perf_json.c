@@ -76,7 +76,7 @@ static void finish(void *state, struct importing *importing) { perf_counts_finis
 const struct reader reader_perf_json = {
     .name = "perf stat -j",
     .state_size = sizeof(struct perf_counts),
-    .starts = "{?",
+    .starts = "{??",
     .take_words = take_words,
     .finish = finish,
 };

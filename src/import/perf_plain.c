@@ -108,6 +108,14 @@ static const char *scan_row(const char *at, struct row_text *text)
     return text->event_end = skip_word(at);
 }
 
+/* Not done while scanning, since most of what is scanned is no row. */
+static struct perf_row *name_row(struct row_text *text)
+{
+    text->row.event = words_between(text->event, text->event_end);
+    text->row.unit = text->unit ? words_between(text->unit, skip_word(text->unit)) : NULL;
+    return &text->row;
+}
+
 static const char *scan_times(const char *at, double *seconds, const char **metric)
 {
     at = scan(at, "%n ", seconds);
@@ -234,9 +242,7 @@ static const char *take_row(struct plain *plain, struct importing *importing, co
     const char *end = scan_row(at, &text), *more;
     if (!end || !(is_further_row(plain, importing, &text) || is_first_row(at, &text, end)))
         return NULL;
-    struct perf_row *row = &text.row;
-    row->event = words_between(text.event, end);
-    row->unit = text.unit ? words_between(text.unit, skip_word(text.unit)) : NULL;
+    struct perf_row *row = name_row(&text);
     if ((more = scan(end, " (msec)"))) {
         row->unit = "msec";
         end = more;
@@ -309,9 +315,9 @@ static const char *take_header(struct plain *plain, struct importing *importing,
             break;
     if (!end)
         return NULL;
-    /* --summary repeats the intervals' totals. */
-    if (plain->counts.has_intervals && import_gap(importing) == 0)
-        plain->counts.count = 0;
+    struct row_text first;
+    if (import_gap(importing) == 0 && scan_row(skip_blanks(end), &first))
+        perf_counts_drop_summed_up(&plain->counts, name_row(&first));
     begin(plain, importing, at);
     plain->counts.has_header = true;
     plain->counts.system_wide = scan(command, "system wide'") || scan(command, "CPU(s) ");
@@ -366,7 +372,7 @@ static void finish(void *state, struct importing *importing)
 const struct reader reader_perf_plain = {
     .name = "perf stat",
     .state_size = sizeof(struct plain),
-    .starts = "0? <n pe #? cp s0 n0",
+    .starts = "0?? <no per #?? cpu s0? n0?",
     .take_words = take_words,
     .finish = finish,
 };

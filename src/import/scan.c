@@ -1,7 +1,6 @@
 #include "import/scan.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_DIGITS = 24 };
 
@@ -114,12 +113,15 @@ const char *scan(const char *at, const char *pattern, ...)
 
 bool is_one_of(const char *start, const char *end, const char *words)
 {
-    const size_t length = (size_t)(end - start);
-    for (const char *word = words; *word && length;) {
-        const char *word_end = strchrnul(word, ' ');
-        if ((size_t)(word_end - word) == length && strncasecmp(word, start, length) == 0)
+    for (const char *word = words; start < end; word++) {
+        const char *c = start;
+        for (; c < end && !ends_word(*word) && lower_case(*c) == lower_case(*word); c++)
+            word++;
+        if (c == end && ends_word(*word))
             return true;
-        word = word_end + (*word_end == ' ');
+        word = skip_word(word);
+        if (!*word)
+            break;
     }
     return false;
 }

@@ -256,4 +256,4 @@ static const char *take_words(void *state, struct importing *importing, const ch
     return end;
 }
 
-const struct reader reader_time = {.name = "time", .starts = "0? re co us el", .take_words = take_words};
+const struct reader reader_time = {.name = "time", .starts = "0?? rea com use ela", .take_words = take_words};

@@ -14,28 +14,36 @@ enum {
     HEADING_BIT = 1 << 15,
 };
 
+static const char classes[] = "abcdefghijklmnopqrstuvwxyz0<{+#_";
+enum { CLASS_COUNT = sizeof classes - 1 };
+
 struct words {
     struct importing *importing;
     const struct running_reader *readers;
-    uint16_t interested[256][256]; /* by a word's first two bytes: a bit for each reader, and HEADING_BIT */
+    uint8_t class_of_byte[256];
+    /* By a word's first three characters: a bit for each reader, and HEADING_BIT. */
+    uint16_t interested[CLASS_COUNT][CLASS_COUNT][CLASS_COUNT];
     struct text window;
     size_t next, unread; /* places in the window */
     bool after_other_text;
     uint64_t line; /* of `next` */
 };
 
-static bool stands_for(char pattern, int byte)
+static uint8_t class_of(char c)
 {
-    return pattern == '?' || (pattern == '0' ? is_digit((char)byte) : pattern == lower_case((char)byte));
+    const char *found = c ? strchr(classes, is_digit(c) ? '0' : lower_case(c)) : NULL;
+    return (uint8_t)(found ? found - classes : strchr(classes, '_') - classes);
 }
 
 static void note_interest(struct words *words, const char *starts, unsigned bit)
 {
-    for (const char *start = starts; *start; start += start[2] ? 3 : 2)
-        for (int first = 0; first < 256; first++)
-            for (int second = 0; second < 256 && stands_for(start[0], first); second++)
-                if (stands_for(start[1], second))
-                    words->interested[first][second] |= (uint16_t)bit;
+    for (const char *start = starts; *start; start += start[3] ? 4 : 3) {
+        const uint8_t first = class_of(start[0]), second = class_of(start[1]), third = class_of(start[2]);
+        for (size_t i = 0; i < CLASS_COUNT; i++)
+            for (size_t k = 0; k < CLASS_COUNT && (start[1] == '?' || i == second); k++)
+                if (start[2] == '?' || k == third)
+                    words->interested[first][i][k] |= (uint16_t)bit;
+    }
 }
 
 struct words *words_open(struct importing *importing, const struct running_reader *readers, size_t count)
@@ -43,6 +51,8 @@ struct words *words_open(struct importing *importing, const struct running_reade
     struct words *words = alloc_zeroed(1, sizeof *words);
     words->importing = importing;
     words->readers = readers;
+    for (size_t byte = 0; byte < LENGTH(words->class_of_byte); byte++)
+        words->class_of_byte[byte] = class_of((char)byte);
     for (size_t i = 0; i < count; i++)
         if (readers[i].reader->take_words)
             note_interest(words, readers[i].reader->starts, 1U << i);
@@ -99,7 +109,9 @@ static void pass_over(struct importing *importing, const char *end)
 static const char *take_word(const struct words *words, const char *at)
 {
     struct importing *importing = words->importing;
-    const unsigned interested = words->interested[(unsigned char)at[0]][(unsigned char)at[1]];
+    /* The window ends with a line's end and a terminator, so every word has three bytes. */
+    const uint8_t *class = words->class_of_byte, *bytes = (const uint8_t *)at;
+    const unsigned interested = words->interested[class[bytes[0]]][class[bytes[1]]][class[bytes[2]]];
     importing->word = at;
     const char *end = interested || importing->active ? offer(words, interested & ~(unsigned)HEADING_BIT) : NULL;
     if (end) {

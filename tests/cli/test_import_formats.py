@@ -1,0 +1,207 @@
+"""Each foreign format gives the right values, or a refusal that names the line."""
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def read(buildgauge):
+    def records(text, *options):
+        done = buildgauge("import", "--results", "-", *options, "-", input=text)
+        records.said = done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+    records.fixture = lambda name: records((buildgauge.fixtures / "import" / name).read_text())
+    return records
+
+
+def rates(records):
+    return [(r["workload"], r["metrics"]["bytes_per_s"]) for r in records]
+
+
+def output_of(command, folder):
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode != 0:
+        pytest.skip(f"{command[0]} does not work here: {done.stdout.strip()[:80]!r}")
+    return done.stdout
+
+
+def test_hybrid_rows_are_weighted_and_each_has_its_quality(read):
+    [record] = read.fixture("perf-plain/hybrid.txt")
+    assert record["command"] == record["workload"] == "make -j8 TOKEN=***"
+    assert record["metrics"] == {
+        "task_clock_s": 12.50025, "context_switches": None, "page_faults": 250000, "cycles": 35e9,
+        "instructions": 52.5e9, "L1-dcache-loads": 9e9, "branches": None, "branch_misses": None, "wall_s": 1.6}
+    quality = record["quality"]
+    assert quality["cycles"] == {"state": "counted", "scope": "user", "mean_of": 4}
+    assert quality["instructions"] == {"state": "scaled", "share": 0.4, "scope": "user", "mean_of": 4}
+    assert quality["task_clock_s"]["scope"] == "all"
+    assert [quality[name]["state"] for name in ("branches", "branch_misses", "context_switches")] == [
+        "not-counted", "unsupported", "not-counted"]
+    assert record["time"] is None and record.get("exit") is None and not record.get("machine")
+
+
+def test_whole_cpus_of_a_hybrid_add_up(read):
+    [record] = read("Performance counter stats for 'system wide':\n"
+                    "3,000 cpu_core/cycles/ (50.00%)\n1,000 cpu_atom/cycles/ (50.00%)\n")
+    assert record["metrics"] == {"cycles": 4000}
+    assert record["quality"]["cycles"] == {"state": "scaled", "share": 0.5, "scope": "system"}
+
+
+@pytest.mark.parametrize("name, switches", [
+    ("perf-plain/no-pmu.txt", [1, None, 1, 20, 22]),
+    ("perf-csv/no-pmu.txt", [0, None, 2, 24]),
+    ("perf-json/no-pmu.txt", [1, None, 127]),
+])
+def test_intervals_and_cpus_add_up_and_runs_stay_apart(read, name, switches):
+    records = read.fixture(name)
+    assert [r["metrics"].get("context_switches") for r in records] == switches
+    assert records[-1]["quality"]["context_switches"]["scope"] == "system"
+
+
+@pytest.mark.parametrize("text, metrics", [
+    ("1500.250000 task-clock (msec) # 1.0 CPUs utilized", {"task_clock_s": 1.50025}),
+    ("1500.250000 task-clock-msecs # 1.0 CPUs", {"task_clock_s": 1.50025}),
+    ("1,500,250,000 task-clock # 1.0 CPUs utilized", {"task_clock_s": 1.50025}),
+    ("5,000,000 instructions # 1.9 instructions insn_per_cycle", {"instructions": 5e6}),
+    ("5,000,000 cycles:k\n7,000,000 cycles:u\n", {"cycles": 7e6, "cycles:k": 5e6}),
+    ("Performance counter stats for process id '7':\nmake-7 1,000 cycles\ncc1-8 2,000 cycles", {"cycles": 3000}),
+    ("12,,sched:sched_switch,100,100.00,,", {"sched:sched_switch": 12}),
+    ("12,,cpu/event=0x3c,umask=0x1/u,100,100.00,,", {"cpu/event=0x3c,umask=0x1/": 12}),
+    ("1,50,msec,task-clock,1500000,100,00,0,9,CPUs utilized\n70,,faults,1500000,100,00,,",
+     {"task_clock_s": 0.0015, "page_faults": 70}),
+    ("2000000000,ns,duration_time,2000000000,100.00,,", {"wall_s": 2}),
+    ('{"counter-value" : "9,000000", "unit" : "", "event" : "cycles", "pcnt-running" : 100,00}', {"cycles": 9}),
+    ("0 cycles # 0.0 GHz\n0 instructions\n0 cache-misses\n", dict.fromkeys(["cycles", "instructions", "cache-misses"])),
+    ("real 1h 2m 3s\nuser 0m 1.50s\nsys 0m 0.25s", {"wall_s": 3723, "user_s": 1.5, "sys_s": 0.25}),
+    ("#7 9.1 real 1m2.500s\n#7 9.1 user 0m1.000s\n#7 9.1 sys 0m2.000s", {"wall_s": 62.5, "user_s": 1, "sys_s": 2}),
+    ("real\t1m2.500s", {"wall_s": 62.5}),
+    ("1.5u 2.5s 1:02:03.50 0.1% 0+0k 0+0io 0pf+0w", {"wall_s": 3723.5, "user_s": 1.5, "sys_s": 2.5}),
+    ("1.00user 2.00system 1:02:03elapsed 0%CPU", {"wall_s": 3723, "user_s": 1, "sys_s": 2}),
+])
+def test_spellings(read, text, metrics):
+    assert [record["metrics"] for record in read(text)] == [metrics]
+
+
+@pytest.mark.parametrize("text, line, cause", [
+    ("make\n1.234 msec task-clock # 1.0 CPUs utilized", 2, "1.234 msec is ambiguous"),
+    ("1,234,567 cycles\n\n1.234 instructions # 1 insn per cycle", 3, "do not agree"),
+    ("12 345 cycles # 1 GHz\n1,234 page-faults", 2, "do not agree"),
+    ("1.234 cycles\n2.500000000 seconds time elapsed", 2, "do not agree"),
+    ("1,234,56 cycles # 1 GHz", 1, "groups of three"),
+    ("4.62 instructions # 1 insn per cycle", 1, "no count"),
+    ("Performance counter stats for 'x':\n1,000 cycles web\n9,000 cycles db", 3, "comes twice"),
+    ("1000,,cycles,web,100,100.00,,", 1, "cgroup"),
+    ('\n{"counter-value" : "9", "unit" : "", "event" : "cyc', 2, "cut short"),
+    ('{"counter-value" : ' + "[" * 3000, 1, "not JSON"),
+    ("\n\nsha256 100.00k 200.00k 300.00k", 3, "no header"),
+    ("type 16 bytes 64 bytes\nsha256 100.00k", 2, "1 rate for 2 block sizes"),
+    ("CPU speed:\n events per second: 100.00", 1, "how many threads"),
+])
+def test_what_is_ambiguous_is_refused(buildgauge, text, line, cause):
+    said = buildgauge("import", "-", input=text, status=2).stderr
+    assert f"line {line}: " in said and cause in said
+    assert not buildgauge.records()
+
+
+@pytest.mark.parametrize("text", [
+    "The loop takes 12 cycles and has 3 branches.\n4 branches\n", "real 5 problems", "Compression speed: 12.5 MB/s",
+    "sda 12.50k 13.00k 1.00k 2.00k 3.00k", '{"cpu": "x86", "thread": 1}', "total time: 12s", "1,2,3\n4,5,6\n",
+])
+def test_other_text_gives_no_record(buildgauge, text):
+    said = buildgauge("import", "-", input=text, status=2).stderr
+    assert "nothing in it" in said and all(name in said for name in ("perf stat", "sysbench", "openssl", "pgBackRest"))
+
+
+def test_time_keeps_commands_and_failures(read):
+    assert [(r["workload"], r.get("exit"), r["metrics"]["wall_s"]) for r in read.fixture("time/dialects.txt")] == [
+        ("command", None, 0.102), ("command", None, 0.1), ("command", 1, 0), ("sh -c exit 3", 3, 0),
+        ("sleep 0.1", None, 0.103), ("command", None, 0.1)]
+    assert read("Command terminated by signal 9\n1.00user 2.00system 0:03.00elapsed")[0]["exit"] == 137
+
+
+def test_memory_is_read_only_where_its_unit_is_known(read):
+    macos, bsd = read.fixture("time/bsd.txt")
+    assert macos["metrics"] == {"wall_s": 12.5, "user_s": 40.25, "sys_s": 3.75, "cycles": 1e11, "instructions": 2e11,
+                                "max_rss_bytes": 734003200, "context_switches": 320, "page_faults": 9100}
+    assert "max_rss_bytes" not in bsd["metrics"] and "KiB on BSD" in read.said
+
+
+def test_pbs_says_each_speed_twice_and_it_counts_once(read):
+    assert rates(read.fixture("pbs/client.txt")) == [
+        ("pbs/tls", 167.77e6), ("pbs/sha256", 1500.25e6), ("pbs/compress", 500.5e6), ("pbs/decompress", 1000.75e6),
+        ("pbs/verify", 600.1e6), ("pbs/aes256-gcm", 3000e6), ("pbs/sha256", 1400001234), ("pbs/compress", 490e6),
+        ("pbs/decompress", 990e6), ("pbs/verify", 590e6), ("pbs/aes256-gcm", 2900000000.5)]
+
+
+def test_sysbench_04_prints_totals(read):
+    cpu, io = read.fixture("sysbench/0.4.txt")
+    assert (cpu["workload"], cpu["params"], cpu.get("command")) == ("cpu/4", {"prime_limit": 20000}, None)
+    assert cpu["metrics"] == {"ops_per_s": 1250, "ops": 10000, "wall_s": 8, "p95_s": 0.0035}
+    assert io["workload"] == "fileio/sync" and "taken as synchronous" in read.said
+    assert io["metrics"] == {"ops_per_s": 500, "ops": 10000, "wall_s": 20, "p95_s": 0.004, "bytes_per_s": 8192000,
+                             "reads_per_s": 300, "writes_per_s": 200, "fsyncs_per_s": 640}
+
+
+def test_only_the_published_fileio_tests_have_their_names(read, buildgauge):
+    text = (buildgauge.fixtures / "import/sysbench/1.0.txt").read_text()
+    cpu, sync, asynchronous = read(text)
+    assert (sync["workload"], asynchronous["workload"]) == ("fileio/sync", "fileio/async")
+    assert sync["params"] == {"file_bytes": 1 << 20, "file_count": 2} and "p95_s" not in sync["metrics"]
+    other = text.replace("random r/w", "sequential read").replace("size 16KiB", "size 4KiB")
+    assert read(other)[1]["workload"] == "fileio/sync-seqrd-block4096"
+
+
+def test_openssl_names_and_units(read):
+    found = dict(rates(read.fixture("openssl/old.txt")))
+    assert len(found) == 10
+    assert (found["speed/des-ede3/16"], found["speed/des-ede3/64"]) == (9500, 20000500)
+    assert found["speed/hmac(md5)/8192"] == 350e6
+    records = read.fixture("openssl/3.0.txt")
+    assert rates(records) == [("speed/aes-128-cbc/1024", 1119525550), ("speed/sha256/64", 336573145.95),
+                              ("speed/md5/64", 139695740)]
+    assert [r["params"] for r in records] == [{}, {}, {"processes": 2}]
+
+
+def test_bare_openssl_rows_get_a_remark(read):
+    assert rates(read("ChaCha20 1.00k 2.00k 3.00k 4.00k 5.00k 6.00k"))[-1] == ("speed/chacha20/16384", 6000)
+    assert "default block sizes" in read.said
+
+
+def test_filters_take_the_size_above_them(read):
+    records = read.fixture("pgbackrest/two-sizes.txt")
+    assert rates(records) == [("filters/copy/2097152", 5368e6), ("filters/gzip-6/2097152", 35e6),
+                              ("filters/copy/65536", 4294e6), ("filters/gzip-6/65536", 34e6)]
+    assert records[1]["quality"]["bytes_per_s"]["rounded"]
+
+
+@pytest.mark.parametrize("command", [
+    ["bash", "-c", "time sleep 0.2"], ["bash", "-c", "time -p sleep 0.2"], ["zsh", "-fc", "time sleep 0.2"],
+    ["tcsh", "-fc", "time sleep 0.2"], ["time", "sleep", "0.2"], ["time", "-v", "sleep", "0.2"],
+    ["time", "-p", "sleep", "0.2"], ["perf", "stat", "sleep", "0.2"], ["perf", "stat", "-r", "2", "sleep", "0.2"],
+], ids=" ".join)
+def test_real_timers(read, tmp_path, command):
+    [record] = read(output_of(command, tmp_path))
+    assert 0.19 <= record["metrics"]["wall_s"] < 120
+
+
+@pytest.mark.parametrize("layout", ["-x,", "-x;", "-x\t", "-j"])
+def test_real_perf_layouts(read, tmp_path, layout):
+    [record] = read(output_of(["perf", "stat", layout, "-e", "task-clock,page-faults", "true"], tmp_path))
+    assert 1e-5 < record["metrics"]["task_clock_s"] < 1 and 10 < record["metrics"]["page_faults"] < 10000
+
+
+def test_real_sysbench(read, tmp_path):
+    text = output_of(["sysbench", "cpu", "--threads=2", "--events=40", "--time=0", "--cpu-max-prime=3000", "run"], tmp_path)
+    [record] = read(text)
+    assert (record["workload"], record["metrics"]["ops"], record["params"]) == ("cpu/2", 40, {"prime_limit": 3000})
+    assert record["metrics"]["ops_per_s"] == float(re.search(r"per second: *(\S+)", text)[1])
+
+
+def test_real_openssl(read, tmp_path):
+    text = output_of(["openssl", "speed", "-seconds", "1", "-bytes", "256", "-evp", "sha256"], tmp_path)
+    assert rates(read(text)) == [("speed/sha256/256", round(1000 * float(text.split()[-1][:-1])))]
