@@ -319,3 +319,17 @@ def test_two_profiles_show_the_steps_that_changed(buildgauge):
     save_profile(buildgauge, ["a.c", "added.c"], label="new")
     changes, = report(buildgauge).all(".changes")
     assert [row["verdict"].words for row in changes.rows() if row["name"].words == "added.c"] == ["new, unconfirmed"]
+
+
+def test_a_suite_ranks_the_labels_against_the_base(buildgauge):
+    for label, rate in (("base", 2e9), ("slow", 1e9), ("fast", 8e9)):
+        save_kernel(buildgauge, label, "pbs/sha256", rate)
+    ranks = report(buildgauge).all(".rank")
+    assert [rank.words for rank in ranks] == ["base1.000× base", "fast4.00× too few runs", "slow0.500× too few runs"]
+    assert [rank.all(".bar")[0].attributes["style"] for rank in ranks] == ["width:25.0%", "width:100.0%", "width:12.5%"]
+
+
+def test_published_labels_are_compared_when_only_they_are_named(buildgauge):
+    page = report(buildgauge, "--published", "xen-bare-metal", "xen-domu")
+    assert factors(page, ".platform") == {"compute kernels": "1.19×", "hypervisor's cost": "2.53×", "wall time": "3.02×"}
+    assert "all are published results" in page.texts("header")[0] and not page.all(".yours")

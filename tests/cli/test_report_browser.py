@@ -1,5 +1,6 @@
 """The report in a real browser. One Chromium serves all these tests, since it is slow to start."""
 import json
+import re
 import shutil
 
 import pytest
@@ -149,3 +150,11 @@ def test_a_profile_of_20000_steps_makes_a_small_page(buildgauge, browser):
     assert browser.each(".timeline .left-out")[0].startswith("Showing 4,000 of 20,000 steps singly")
     assert browser.each("path.short", "e.getBBox().width")[0] > 700
     assert not browser.complaints()
+
+
+def test_the_server_tables_words_sort_by_their_number(buildgauge, browser):
+    browser.open(write_report(buildgauge, "--published"))
+    column = browser.each("#table-server th").index("IO") + 1
+    browser.click(f"#table-server th:nth-child({column})")
+    rates = [int(re.search(r"(\d+) IO/s", words)[1]) for words in browser.each(f"#table-server td:nth-child({column})")]
+    assert len(rates) == 29 and rates == sorted(rates)

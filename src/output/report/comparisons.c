@@ -10,9 +10,10 @@
 #include "output/report/reasons.h"
 #include "output/report/runs_chart.h"
 #include "output/report/sections.h"
+#include "output/report/suites.h"
 #include "table/findings.h"
 
-enum { MOST_PAIRINGS = 80, MOST_COMMANDS = 120, MOST_KERNELS = 600, MOST_ANSWERS = 4, MOST_WITH_SUITES = 8, FEW = 3 };
+enum { MOST_PAIRINGS = 80, MOST_COMMANDS = 120, MOST_ANSWERS = 4 };
 
 /* The sentence with the equation is left out, since the bars show it. */
 static void write_why(FILE *stream, const struct comparison *comparison)
@@ -30,34 +31,6 @@ static void write_why(FILE *stream, const struct comparison *comparison)
     }
 }
 
-static void write_warnings(FILE *stream, const struct comparison *comparisons, size_t count)
-{
-    struct selection series = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct selection *sides[] = {&comparisons[i].base.series, &comparisons[i].other.series};
-        for (size_t side = 0; side < LENGTH(sides); side++)
-            for (size_t s = 0; s < sides[side]->count; s++)
-                APPEND(&series) = sides[side]->items[s];
-    }
-    mark_series_warnings(stream, &series);
-    selection_free(&series);
-}
-
-/* Of a few ratios each is an answer; of more, only the two ends are. NULL for one that is not. */
-static const char *rank_among(const double *ratios, size_t count, size_t index)
-{
-    size_t below = 0, known = 0;
-    for (size_t i = 0; i < count; i++) {
-        known += isnan(ratios[i]) ? 0 : 1;
-        below += ratios[i] < ratios[index] || (ratios[i] == ratios[index] && i < index);
-    }
-    if (count <= FEW || (known == 0 && index == 0))
-        return "";
-    if (isnan(ratios[index]) || (below > 0 && below + 1 < known))
-        return NULL;
-    return intern_printf("the %s ratio of %zu", below ? "highest" : "lowest", known);
-}
-
 static void answer_command(struct page *page, const struct comparison *comparison, const char *rank)
 {
     FILE *stream = page->answers;
@@ -70,7 +43,7 @@ static void answer_command(struct page *page, const struct comparison *compariso
     html(stream, "<span class=aside>%s</span>", rank);
     const struct quality quality = quality_combine(&primary->base.quality, &primary->other.quality);
     mark_words(stream, quality_describe(&quality));
-    write_warnings(stream, comparison, 1);
+    mark_compared_warnings(stream, comparison, 1);
     mark_remarks_below(stream, &comparison->remarks, "comparisons");
     html(stream, "</p>\n");
     write_why(stream, comparison);
@@ -95,7 +68,7 @@ static void write_command(struct page *page, const struct comparisons *group, co
             answer_command(page, comparison, rank);
         map_put(&page->answered, comparison->base.newest->id, 0);
         map_put(&page->answered, comparison->other.newest->id, 0);
-        html(stream, "<details%s><summary>%s against %s", group->count <= FEW ? " open" : "",
+        html(stream, "<details%s><summary>%s against %s", group->count <= FEW_SIDES ? " open" : "",
              html_name(comparison->other.name), html_name(comparison->base.name));
         if (comparison->commands_differ)
             html(stream, " <span class=mark>another command line</span>");
@@ -165,90 +138,6 @@ static void write_commands(struct page *page, struct lineup *lineup, const struc
     }
     free(groups.items);
     html_left_out(page->body, shown, all, "comparisons of commands, the latest", "Choose others with --workload.");
-}
-
-struct suite_entry {
-    const struct pairing *pairing;
-    const struct suite_mean *mean;
-};
-
-struct suite_entries {
-    struct suite_entry *items;
-    size_t count, capacity;
-};
-
-static bool runs_are_too_few(const struct comparison *comparisons, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (comparison_primary(&comparisons[i]) && comparison_primary(&comparisons[i])->verdict == VERDICT_TOO_FEW)
-            return true;
-    return false;
-}
-
-static void write_suite(struct page *page, const struct suite_entries *entries, bool unfolded, size_t *kernels)
-{
-    FILE *stream = page->body;
-    double *ratios = alloc_zeroed(entries->count, sizeof *ratios);
-    for (size_t i = 0; i < entries->count; i++)
-        ratios[i] = entries->items[i].mean->ratio;
-    html(stream, "<article class=comparison><h3><code>%s</code> <span class=aside>against %s</span></h3>\n",
-         entries->items->mean->suite, html_name(entries->items->pairing->base));
-    for (size_t i = 0; i < entries->count; i++) {
-        const struct suite_mean *mean = entries->items[i].mean;
-        const struct comparison *first = &entries->items[i].pairing->items[mean->first];
-        const char *rank = rank_among(ratios, entries->count, i);
-        if (rank && !isnan(mean->ratio) && page->answer_count < MOST_WITH_SUITES) {
-            page_answer(page, first->other.newest, ratio_in_words(mean->ratio), "speed", "minor");
-            html(page->answers, "<div><p>%s <span class=aside>%s</span>", mean->answer, rank);
-            write_warnings(page->answers, first, mean->count);
-            if (runs_are_too_few(first, mean->count))
-                mark_words(page->answers, "too few runs for a verdict");
-            html(page->answers, "</p></div>\n");
-        }
-        html(stream, "<details%s><summary>%s", unfolded ? " open" : "", mean->answer);
-        write_warnings(stream, first, mean->count);
-        html(stream, "</summary>\n");
-        *kernels += mean->count;
-        if (*kernels <= MOST_KERNELS)
-            runs_chart_of_kernels(stream, first, mean->count);
-        else
-            html(stream, "<p class=left-out>The page has no room for these kernels. Name fewer labels.</p>\n");
-        struct strings remarks = {0};
-        for (size_t k = 0; k < mean->count; k++)
-            for (size_t r = 0; r < first[k].remarks.count; r++)
-                strings_add_once(&remarks, first[k].remarks.items[r]);
-        html_notes(stream, &remarks);
-        strings_free(&remarks);
-        html(stream, "</details>\n");
-    }
-    html(stream, "</article>\n");
-    free(ratios);
-}
-
-static void write_suites(struct page *page, const struct pairings *pairings)
-{
-    struct {
-        struct suite_entries *items;
-        size_t count, capacity;
-    } suites = {0};
-    struct map places = {0};
-    for (size_t p = 0; p < pairings->count; p++) {
-        const struct pairing *pairing = &pairings->items[p];
-        for (size_t i = 0; i < pairing->suites.count; i++) {
-            const char *key = intern_printf("%s %s", pairing->suites.items[i].suite, pairing->base);
-            const size_t place = map_get(&places, key);
-            if (place == MAP_ABSENT)
-                map_put(&places, key, suites.count);
-            struct suite_entries *entries = place < suites.count ? &suites.items[place] : &APPEND(&suites);
-            APPEND(entries) = (struct suite_entry){.pairing = pairing, .mean = &pairing->suites.items[i]};
-        }
-    }
-    for (size_t i = 0, kernels = 0; i < suites.count; i++) {
-        write_suite(page, &suites.items[i], suites.count == 1 && suites.items[i].count == 1, &kernels);
-        free(suites.items[i].items);
-    }
-    map_free(&places);
-    free(suites.items);
 }
 
 bool section_comparisons(struct page *page, struct error *error)

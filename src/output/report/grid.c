@@ -63,7 +63,7 @@ static bool is_a_measure(const struct column *column)
     for (size_t i = 0; i < LENGTH(counters); i++)
         if (text_equal(column->name, counters[i]))
             return false;
-    return column->style == STYLE_UNIT || column->style == STYLE_FIXED;
+    return column->style != STYLE_GENERAL;
 }
 
 static double full_bar(const struct view *view, size_t column)
@@ -123,7 +123,7 @@ static void write_cell(FILE *stream, const struct view *view, const struct row *
     cell_add_value(words, column, cell);
     if (text_equal(column->name, "warnings") && words->length)
         html(stream, "><span class=warning>%s</span>", words->bytes);
-    else if (words->length > LONG_TEXT)
+    else if (words->length > LONG_TEXT && isnan(cell->number))
         html(stream, "><span class=long>%s</span>", words->bytes);
     else
         html(stream, cell->emphasised ? "><b>%s</b>" : ">%s", words->bytes);

@@ -109,3 +109,16 @@ void mark_warning_lines(FILE *stream, const struct record *run)
     for (size_t i = 0; i < run->warnings.count; i++)
         html(stream, "\n%s: %s", run->warnings.items[i].code, run->warnings.items[i].text);
 }
+
+void mark_compared_warnings(FILE *stream, const struct comparison *comparisons, size_t count)
+{
+    struct selection series = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct selection *sides[] = {&comparisons[i].base.series, &comparisons[i].other.series};
+        for (size_t side = 0; side < LENGTH(sides); side++)
+            for (size_t s = 0; s < sides[side]->count; s++)
+                APPEND(&series) = sides[side]->items[s];
+    }
+    mark_series_warnings(stream, &series);
+    selection_free(&series);
+}

@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
-#include "record/selection.h"
+#include "analysis/comparison.h"
 
 /* Nothing for "". */
 void mark_words(FILE *stream, const char *words);
@@ -16,6 +15,8 @@ void mark_main_figures(FILE *stream, const struct measurements *metrics);
 void mark_warnings(FILE *stream, const struct record *const *runs, size_t count);
 /* The same for all the runs of some series together. */
 void mark_series_warnings(FILE *stream, const struct selection *series);
+/* The same for both sides of some comparisons. */
+void mark_compared_warnings(FILE *stream, const struct comparison *comparisons, size_t count);
 /* Points an answer to its remarks on fairness, if it has any, in the section with that id. */
 void mark_remarks_below(FILE *stream, const struct strings *remarks, const char *section);
 /* A label, and that its results are published ones, if they are. */

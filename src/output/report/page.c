@@ -69,6 +69,8 @@ static void write_scope(FILE *stream, const struct page *page)
         html(stream, " to %s", intern_printf("%.10s", latest));
     if (page->mixed)
         html(stream, ", beside the published results");
+    else if (page->shown.items[0]->first->source == SOURCE_PUBLISHED)
+        html(stream, "; all are published results");
 }
 
 /* The browser is told to fetch nothing, and to run no script but ours. */

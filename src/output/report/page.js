@@ -3,9 +3,9 @@
 
 const collator = new Intl.Collator("en", { numeric: true });
 
-function sortKey(cell) {
-  if ("value" in cell.dataset) return Number(cell.dataset.value);
-  return cell.classList.contains("n") ? null : cell.firstChild?.textContent || null;
+function sortKey(cell, byNumber) {
+  if (byNumber) return "value" in cell.dataset ? Number(cell.dataset.value) : null;
+  return cell.firstChild?.textContent || null;
 }
 
 function sortBy(header) {
@@ -13,11 +13,13 @@ function sortBy(header) {
   const order = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   for (const other of header.parentNode.cells) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", order > 0 ? "ascending" : "descending");
-  const rows = Array.from(body.rows, (row) => ({ row, key: sortKey(row.cells[header.cellIndex]) }));
+  const cells = Array.from(body.rows, (row) => row.cells[header.cellIndex]);
+  const byNumber = cells.some((cell) => "value" in cell.dataset);
+  const rows = cells.map((cell) => ({ row: cell.parentNode, key: sortKey(cell, byNumber) }));
   rows.sort(({ key: a }, { key: b }) => {
     // What is unknown is neither the least nor the greatest: it stays last.
     if (a === null || b === null) return (a === null) - (b === null);
-    return order * (typeof a === "number" ? a - b : collator.compare(a, b));
+    return order * (byNumber ? a - b : collator.compare(a, b));
   });
   body.append(...rows.map(({ row }) => row));
 }

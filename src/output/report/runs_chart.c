@@ -127,7 +127,7 @@ static void write_side(FILE *stream, const struct strip *strip, const struct sid
 {
     html(stream, "<div class=side><p>");
     mark_label(stream, side->newest->first);
-    html(stream, " <span class=aside>%zu run%s</span><br>", side->count, plural(side->count));
+    html(stream, "<br><span class=aside>%zu run%s:</span> ", side->count, plural(side->count));
     write_median(stream, &strip->primary->metric, is_base ? &strip->primary->base : &strip->primary->other, side);
     html(stream, "</p>");
     begin_strip(stream, strip, side->name, last);
@@ -195,4 +195,18 @@ void runs_chart_of_kernels(FILE *stream, const struct comparison *comparisons, s
         write_ratio(stream, strip.primary);
         html(stream, "</div>\n");
     }
+}
+
+const char *rank_among(const double *ratios, size_t count, size_t index)
+{
+    size_t below = 0, known = 0;
+    for (size_t i = 0; i < count; i++) {
+        known += isnan(ratios[i]) ? 0 : 1;
+        below += ratios[i] < ratios[index] || (ratios[i] == ratios[index] && i < index);
+    }
+    if (count <= FEW_SIDES || (known == 0 && index == 0))
+        return "";
+    if (isnan(ratios[index]) || (below > 0 && below + 1 < known))
+        return NULL;
+    return intern_printf("the %s ratio of %zu", below ? "highest" : "lowest", known);
 }

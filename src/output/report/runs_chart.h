@@ -21,3 +21,9 @@ const char *ratio_in_words(double ratio);
 const char *tone_class(const struct metric_comparison *metric);
 /* "worse", "better", "unclear" or "too few runs"; for a metric that is neither, "higher" or "lower". */
 const char *verdict_in_words(const struct metric_comparison *metric, bool primary);
+
+enum { FEW_SIDES = 3 };
+
+/* Of a few ratios each is an answer, and gets ""; of more, only the two ends are, and get words that say so.
+ * NULL for one that is not. */
+const char *rank_among(const double *ratios, size_t count, size_t index);

@@ -5,6 +5,7 @@
 #include "output/report/grid.h"
 #include "output/report/html.h"
 #include "output/report/sections.h"
+#include "record/columns.h"
 
 enum { MOST_RAW_SERIES = 1000 };
 
@@ -33,12 +34,35 @@ static size_t keep_latest(struct selection *selection, const struct table *table
     return candidates;
 }
 
+static size_t server_column_index(const struct grid *grid, enum server_column column)
+{
+    size_t index = 0;
+    while (!text_equal(grid->columns.items[index].name, server_columns[column]))
+        index++;
+    return index;
+}
+
+/* Readers get the server table's figures as words, which sort and get bars by the number that they start with. */
+static void number_server_words(struct grid *grid)
+{
+    static const enum server_column pairs[][2] = {{SERVER_READ_CPU1, SERVER_CPU1_SECONDS},
+                                                  {SERVER_READ_CPU4, SERVER_CPU4_SECONDS},
+                                                  {SERVER_READ_IO, SERVER_IO_PER_S}};
+    for (size_t i = 0; i < LENGTH(pairs); i++) {
+        const size_t words = server_column_index(grid, pairs[i][0]), number = server_column_index(grid, pairs[i][1]);
+        for (size_t row = 0; row < grid->rows.count; row++)
+            grid->rows.items[row].cells[words].number = grid->rows.items[row].cells[number].number;
+    }
+}
+
 static bool write_table(const struct page *page, const struct table *table, struct error *error)
 {
     struct selection selection = selection_copy(&page->shown);
     const size_t all = is_raw(table) ? keep_latest(&selection, table) : selection.count;
     struct grid grid;
     const bool made = table_make(table, &selection, &grid, error);
+    if (made && table == &table_server)
+        number_server_words(&grid);
     if (made && grid.rows.count) {
         html(page->body, "<details id=\"table-%s\"%s><summary><h3>%s</h3></summary>\n", grid.name,
              is_raw(table) ? "" : " open", grid.title);

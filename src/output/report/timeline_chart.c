@@ -164,7 +164,8 @@ void timeline_chart(FILE *stream, const struct steps *steps, const struct timeli
     const size_t placed = choose_bars(&drawing, most_bars);
     html(stream, "<figure class=timeline>");
     write_key(stream, &drawing, placed > most_bars);
-    chart_begin(stream, "lanes", drawing.height, "the steps over time, a lane for each parallel job");
+    chart_begin(stream, placed > SLICES ? "lanes dense" : "lanes", drawing.height,
+                "the steps over time, a lane for each parallel job");
     struct measurements metrics = {0};
     for (size_t i = 0; i < steps->count; i++)
         if (drawing.bars[i])
