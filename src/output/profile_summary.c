@@ -212,8 +212,8 @@ static void print_failures(const struct summary *summary)
         print_line(summary, "  hint: %s cannot work while it is profiled; 'buildgauge run' does not hinder it",
                    suspect);
     else if (!tools_only)
-        print_line(summary, "  hint: if it fails only here: setuid programs, debuggers and LeakSanitizer do not work "
-                            "while they are profiled");
+        print_line(summary, "  hint: if it fails only when profiled: setuid programs, debuggers and sanitizers' leak "
+"checks do not work under ptrace");
     free(blamed.items);
 }
 
@@ -222,7 +222,8 @@ bool profile_summary_print(FILE *stream, const struct record *record, double mem
 {
     struct summary summary = {.output = output_for_stream(stream), .record = record};
     const bool sound = steps_read(record, &summary.steps, error);
-    if (sound && summary.steps.count) {
+    /* Of a lone process that failed, or never started, all has been said. */
+    if (sound && summary.steps.count > (record_failed(record) ? 1 : 0)) {
         timeline_build(&summary.timeline, &summary.steps);
         step_totals_build(&summary.totals, &summary.steps, &summary.timeline);
         fputc('\n', stream);
