@@ -71,11 +71,15 @@ static bool is_model_word(const struct name *name, const char *at, const char *e
     for (const char *c = at; c < end; c++)
         if (!is_letter(*c) && !is_digit(*c) && *c != '-' && *c != '+')
             return false;
-    const char *unit = skip_digits(at);
-    const bool small_number = unit == end && end - at < 3;
-    if (is_one_of(unit, end, "GB GiB TB MB MiB") || (name->has_number && small_number && *at != '0'))
-        return false;
-    return has_digit(at, end) && (!name->has_number || !is_digit(*at) || *unit == '-' || *at == '0');
+    if (scan(at, "%u-Core", NULL))
+        return name->has_family;
+    if (name->has_number)
+        return scan(at, "v%u", NULL) == end || is_one_of(at, end, "0");
+    if (!name->has_family)
+        return name->in_full && scan(at, "N%u", NULL) == end;
+    const char *digit = at + is_letter(*at);
+    digit += is_letter(*digit) || *digit == '-';
+    return digit < end && is_digit(*digit) && !is_one_of(skip_digits(at), end, "GB GiB TB MB MiB");
 }
 
 static bool take_name_word(struct name *name, const char *at, const char *end)
@@ -90,7 +94,7 @@ static bool take_name_word(struct name *name, const char *at, const char *end)
     } else if (first ? is_one_of(at, stem_end, vendor_words) || is_one_of(at, stem_end, "Core")
                      : is_one_of(at, stem_end, name_words)) {
         name->in_full |= is_one_of(at, stem_end, "Processor");
-    } else if (!first && (name->has_family || name->in_full) && is_model_word(name, at, end)) {
+    } else if (!first && is_model_word(name, at, end)) {
         /* The 7 of Ryzen 7 is not yet a model. */
         name->has_number |= end - at > 1;
         name->has_family = true;
@@ -126,14 +130,16 @@ static const char *read_name(const char *at, struct machine *machine, bool *in_f
         end = word_end;
         at = skip_spaces(end);
     }
-    if (name.has_family && name.has_number) {
+    /* A hypervisor may show no more than `Intel Xeon Processor`. */
+    const bool named = name.has_family && (name.has_number || name.in_full);
+    if (named) {
         *machine = (struct machine){.vendor = name.vendor};
         const char *words = name.words.bytes, *without_arm = scan(words, "ARM64 ");
         machine_name_cpu(machine, without_arm ? without_arm : words);
     }
     text_free(&name.words);
     *in_full = name.in_full;
-    if (!name.has_family || !name.has_number)
+    if (!named)
         return NULL;
     const char *clock_rate = scan(skip_spaces(end), "@~%n~GHz", NULL);
     const char *board = skip_spaces(end);

@@ -138,7 +138,7 @@ static void add_row(struct speed *speed, struct importing *importing, const char
     struct text algorithm = {0};
     text_add(&algorithm, words_between(name, name_end));
     for (char *c = algorithm.bytes; *c; c++)
-        *c = *c == ' ' || *c == '/' ? (char)'-' : lower_case(*c);
+        *c = (char)(*c == ' ' || *c == '/' ? '-' : lower_case(*c));
     for (size_t i = 0; i < rates->count; i++) {
         if (rates->items[i] == 0)
             continue;

@@ -27,7 +27,7 @@ static bool is_clock(const char *name) { return text_equal(name, "task_clock_s")
 /* perf has printed clocks in milliseconds with and without a unit, always with decimals, and in whole nanoseconds. */
 static double base_value(const struct perf_row *row, const char *name)
 {
-    const bool in_ms = row->unit ? row->unit[0] == 'm' : row->has_decimals;
+    const bool in_ms = row->unit ? lower_case(row->unit[0]) == 'm' : row->has_decimals;
     if (text_equal(name, "cpu-clock"))
         return in_ms ? round(row->value * 1e6) : row->value;
     if (metric_describe(name).unit == UNIT_SECONDS)
@@ -69,8 +69,9 @@ static void take_repeat(struct importing *importing, struct tally *tally, const 
 static void forget(struct perf_counts *counts)
 {
     measurements_free(&counts->times);
-    free(counts->items);
+    struct tally *tallies = counts->items;
     *counts = (struct perf_counts){0};
+    free(tallies);
 }
 
 void perf_counts_begin(struct perf_counts *counts, struct importing *importing, const char *at)
@@ -231,10 +232,10 @@ void perf_counts_finish(struct perf_counts *counts, struct importing *importing)
 {
     if (counts->count || counts->times.count) {
         struct measurements *metrics = &import_add_command(importing, counts->command)->metrics;
-        for (const struct tally *tally = counts->items; tally < counts->items + counts->count; tally++) {
-            const char *name = metric_name(counts, tally);
+        for (size_t i = 0; i < counts->count; i++) {
+            const char *name = metric_name(counts, &counts->items[i]);
             if (name)
-                put_count(counts, tally, name, metrics);
+                put_count(counts, &counts->items[i], name, metrics);
         }
         for (size_t i = 0; i < counts->times.count; i++)
             measurements_put(metrics, counts->times.items[i].name, counts->times.items[i].value,

@@ -38,18 +38,8 @@ struct perf_counts {
     size_t count, capacity;
 };
 
-/* Whether the name is of one of perf's generic events, and so says that a row is perf's. */
-bool perf_event_is_generic(const char *event, const char *end);
-/* Whether any other name is spelt like an event's rather than like a word. */
-bool perf_event_is_plausible(const char *event, const char *end);
-/* Reads `<not counted>` or `<not supported>`. */
-const char *perf_scan_missing(const char *at, struct perf_row *row);
-/* Reads the name of a CPU, core or socket, or of a thread. `with_cpus` says whether their number follows. */
-const char *perf_scan_part(const char *at, const char *end, struct perf_row *row, bool *with_cpus);
 /* Takes the line that -o writes first, and so ends the run before. */
 const char *perf_take_started_on(struct perf_counts *counts, struct importing *importing, const char *at);
-/* Passes over the words of a derived figure's unit, such as `insn per cycle`. */
-const char *perf_skip_unit_words(const char *at);
 
 /* Ends the run before, and starts one whose text starts at `at`. */
 void perf_counts_begin(struct perf_counts *counts, struct importing *importing, const char *at);

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "import/perf_counts.h"
+#include "import/perf_event.h"
 #include "import/scan.h"
 
-enum { LONGEST_FIELD = 256 };
+enum { LONGEST_FIELD = 256, SHORTEST_FULL_ROW = 16 };
 
 static const char separators[] = ",;|\t/:@!^~&*";
 
@@ -69,7 +69,11 @@ static const char *scan_time_counted(const char *at, char separator, struct perf
     double running_ns = 0, percent = 0;
     const char *share = *at == separator ? scan(at + 1, "%u", &running_ns) : NULL;
     const char *end = share && *share == separator ? scan(share + 1, "%n", &percent) : NULL;
-    if (!end || end != skip_digits(share + 1) + 3 || percent > 100)
+    /* A spreadsheet saves 100.00 as 100, and then a comma after it is the separator. */
+    if (end && separator == ',' && *skip_digits(share + 1) == ',' &&
+        (end != skip_digits(share + 1) + 3 || percent > 100 || *end == '.'))
+        end = scan(share + 1, "%u", &percent);
+    if (!end || percent > 100 || (*end != separator && !ends_word(*end)))
         return NULL;
     row->running_ns = running_ns;
     row->share = percent / 100;
@@ -114,7 +118,8 @@ static const char *take_row(struct perf_counts *counts, struct importing *import
     }
     /* Before 2015 a row ended with the event; then only a known name tells it from any other list. */
     const bool is_short = !counted && ends_word(*end) && (has_unit_field || separator == ',' || separator == ';');
-    if (!(counted && has_unit_field) && !((counted || is_short) && perf_event_is_generic(event, name_end)))
+    const bool is_full = counted && has_unit_field && (counts->open || !is_digit(counted[-3]));
+    if (!is_full && !((counted || is_short) && perf_event_is_generic(event, name_end)))
         return NULL;
     row.separator = separator;
     row.event = words_between(event, name_end);
@@ -136,10 +141,29 @@ static const char *scan_metric_row(const char *at, char separator)
     return end && *end == '\t' ? skip_metric(end, separator) : NULL;
 }
 
+/* A row that is passed over would be a count lost unnoticed. */
+static void refuse_damaged_row(struct importing *importing, const char *at)
+{
+    const size_t length = (size_t)(skip_word(at) - at);
+    for (const char *c = at; length > SHORTEST_FULL_ROW && length < LONGEST_FIELD && c + 2 < at + length; c++) {
+        if (*c != ',' && *c != ';')
+            continue;
+        const char separator = *c, *unit_end = field_end(c + 1, separator);
+        if (*unit_end != separator || (unit_end > c + 1 && !is_one_of(c + 1, unit_end, "msec")))
+            continue;
+        const char *end = event_end(unit_end + 1, separator);
+        if (*end == separator && is_digit(end[1]) && perf_event_is_generic(unit_end + 1, end))
+            import_fail(importing, import_line(importing), "this row of perf stat -x has no plain count of %s",
+                        words_between(unit_end + 1, end));
+    }
+}
+
 static const char *take_words(void *state, struct importing *importing, const char *at)
 {
     struct perf_counts *counts = state;
     const char *end = take_row(counts, importing, at);
+    if (!end)
+        refuse_damaged_row(importing, at);
     return end || !counts->open || import_gap(importing) ? end : scan_metric_row(at, counts->separator);
 }
 

@@ -4,10 +4,9 @@
 
 #include "base/hash.h"
 #include "base/intern.h"
-#include "import/perf_counts.h"
 #include "import/scan.h"
 
-enum { LONGEST_EVENT = 200 };
+enum { LONGEST_EVENT = 200, MOST_UNIT_WORDS = 6 };
 
 static const struct generic {
     const char *spellings;
@@ -154,6 +153,21 @@ const char *perf_scan_part(const char *at, const char *end, struct perf_row *row
     return end;
 }
 
+/* Units are too many to list. A few unknown words are one if the line ends with them, or goes on with per cents. */
+static const char *skip_unknown_unit(const char *at)
+{
+    const char *end = at;
+    for (int words = 0; words <= MOST_UNIT_WORDS; words++) {
+        const char *next = skip_spaces(end);
+        if (is_line_end(*next) || scan(next, "(~%n%%", NULL) || scan(next, "(~+-") || scan(next, "[~%n%%", NULL))
+            return end;
+        if (!is_letter(*next) || memchr(next, ':', (size_t)(skip_word(next) - next)))
+            break;
+        end = skip_word(next);
+    }
+    return at;
+}
+
 const char *perf_skip_unit_words(const char *at)
 {
     static const char vocabulary[] =
@@ -167,7 +181,7 @@ const char *perf_skip_unit_words(const char *at)
         const bool is_metric_name = is_letter(*word) && word == skip_spaces(at) && memchr(word, '_', length) &&
                                     !memchr(word, '=', length) && !memchr(word, '/', length);
         if (!is_rate && !is_metric_name && !is_one_of(word, end, vocabulary))
-            return at;
+            return skip_unknown_unit(at);
         at = end;
     }
 }

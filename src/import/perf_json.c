@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/intern.h"
-#include "import/perf_counts.h"
+#include "import/perf_event.h"
 #include "import/scan.h"
 
 /* Only a row of perf's starts with one of these. */

@@ -4,10 +4,11 @@
 
 #include "base/hash.h"
 #include "base/intern.h"
-#include "import/perf_counts.h"
+#include "import/perf_event.h"
+#include "import/perf_figure.h"
 #include "import/scan.h"
 
-enum { LONGEST_COMMAND = IMPORT_LOOKAHEAD / 2, LONGEST_NUMBER = 40, LONGEST_GAP_BEFORE_TIMES = 24 };
+enum { LONGEST_COMMAND = IMPORT_LOOKAHEAD / 2, LONGEST_GAP_BEFORE_TIMES = 24 };
 
 static const char header[] = "Performance counter stats for ";
 static const char units[] = "msec ms ns Joules MiB Bytes C";
@@ -17,62 +18,6 @@ struct plain {
     char group_mark, decimal_mark; /* as this run has shown them; else 0 */
     bool has_elapsed;
 };
-
-/* A count as the locale spelt it. */
-struct figure {
-    const char *start, *end;
-    char group_mark, decimal_mark;
-    bool malformed;
-};
-
-/* Groups have three digits, but for those of India, which have two before the last. */
-static size_t group_length(const char *mark) { return (size_t)(skip_digits(mark + 1) - mark - 1); }
-
-static bool continues_figure(const char *at, const struct figure *figure)
-{
-    if (!*at || !is_digit(at[1]) || figure->decimal_mark)
-        return false;
-    if (*at != ' ')
-        return strchr(".,'", *at) != NULL;
-    const bool after_group = figure->group_mark ? figure->group_mark == ' ' : at - figure->start <= 3;
-    return after_group && group_length(at) == 3;
-}
-
-/* perf prints no count with three decimals, so a mark before three digits is one between groups. */
-static const char *scan_figure(const char *at, struct figure *figure, struct perf_row *row)
-{
-    *figure = (struct figure){.start = at};
-    const char *end = skip_digits(at);
-    if (end == at || end - at > LONGEST_NUMBER)
-        return NULL;
-    const size_t leading = (size_t)(end - at);
-    size_t last_group = 3, decimals = 0;
-    for (; end - at < LONGEST_NUMBER && continues_figure(end, figure); end = skip_digits(end + 1)) {
-        const size_t length = group_length(end);
-        const bool same_follows = end[length + 1] == *end && is_digit(end[length + 2]);
-        if (figure->group_mark ? *end == figure->group_mark : length == 3 || same_follows) {
-            figure->malformed |= leading > 3 || *at == '0' || length < 2 || length > 3;
-            figure->group_mark = *end;
-            last_group = length;
-        } else {
-            figure->decimal_mark = *end;
-            decimals = length;
-        }
-    }
-    if (end - at > LONGEST_NUMBER)
-        return NULL;
-    figure->malformed |= last_group != 3 || figure->decimal_mark == '\'' || figure->decimal_mark == ' ';
-    figure->end = end;
-    double scale = 1;
-    row->value = 0;
-    for (const char *c = at; c < end; c++)
-        row->value = is_digit(*c) ? row->value * 10 + (*c - '0') : row->value;
-    for (size_t i = 0; i < decimals; i++)
-        scale *= 10;
-    row->value /= scale;
-    row->has_decimals = decimals > 0;
-    return end;
-}
 
 struct row_text {
     struct perf_row row;
@@ -84,7 +29,7 @@ struct row_text {
 static const char *scan_prefix(const char *at, struct perf_row *row)
 {
     const char *point = skip_digits(at);
-    if (point > at && *point == '.' && group_length(point) == 9 && ends_word(point[10]))
+    if (point > at && *point == '.' && skip_digits(point + 1) == point + 10 && ends_word(point[10]))
         at = skip_blanks(scan(at, "%n", &row->interval_s));
     bool with_cpus = false;
     const char *end = is_letter(*at) ? perf_scan_part(at, skip_word(at), row, &with_cpus) : NULL;
@@ -220,7 +165,8 @@ static void check_figure(struct plain *plain, struct importing *importing, const
     const bool is_clock = strcasestr(text->row.event, "-clock") != NULL;
     if (!figure->start)
         return;
-    if (is_clock && text->row.unit && text->row.unit[0] == 'm' && figure->group_mark && !figure->decimal_mark)
+    if (is_clock && text->row.unit && lower_case(text->row.unit[0]) == 'm' && figure->group_mark &&
+        !figure->decimal_mark)
         import_fail(importing, import_line(importing),
                     "%s msec is ambiguous: its mark may group digits or start decimals",
                     words_between(figure->start, figure->end));
@@ -329,9 +275,11 @@ static const char *take_header(struct plain *plain, struct importing *importing,
 /* perf's own words around its counts, which must not part two runs as other text would. */
 static const char *scan_advice(const char *at)
 {
-    static const char *const advice[] = {
+    static const char watchdog[] =
         "Some events weren't counted. Try disabling the NMI watchdog: echo 0 /proc/sys/kernel/nmi_watchdog perf stat "
-        "... echo 1 /proc/sys/kernel/nmi_watchdog",
+        "... echo 1 /proc/sys/kernel/nmi_watchdog";
+    static const char *const advice[] = {
+        watchdog,
         "The events in group usually have to be from the same PMU. Try reorganizing the group.",
         "#~time counts unit events",
         "#~time CPU counts unit events",
@@ -359,6 +307,10 @@ static const char *take_words(void *state, struct importing *importing, const ch
         end = take_header(plain, importing, at);
     if (!end)
         end = take_row(plain, importing, at);
+    if (!end && plain->counts.open && !plain->has_elapsed && import_gap(importing) <= 2 &&
+        perf_event_is_generic(at, skip_word(at)) && scan_comment(skip_spaces(skip_word(at))))
+        import_fail(importing, import_line(importing), "the count of %s cannot be read",
+                    words_between(at, skip_word(at)));
     return end || !plain->counts.open || import_gap(importing) > 2 ? end : scan_advice(at);
 }
 

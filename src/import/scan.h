@@ -11,7 +11,7 @@
 /* Unlike ctype.h's, these cost no call, which counts in a gigabyte of log. */
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
-static inline char lower_case(char c) { return is_letter(c) ? (char)(c | 0x20) : c; }
+static inline char lower_case(char c) { return (char)(is_letter(c) ? c | 0x20 : c); }
 static inline bool is_line_end(char c) { return c == '\n' || c == '\r' || c == '\0'; }
 /* A blank, or the end of the text. */
 static inline bool ends_word(char c) { return (unsigned char)c <= ' '; }

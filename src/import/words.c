@@ -25,6 +25,7 @@ struct words {
     uint16_t interested[CLASS_COUNT][CLASS_COUNT][CLASS_COUNT];
     struct text window;
     size_t next, unread; /* places in the window */
+    size_t first_other;  /* likewise, if `after_other_text` */
     bool after_other_text;
     uint64_t line; /* of `next` */
 };
@@ -140,7 +141,7 @@ static void offer_words(struct words *words, size_t limit)
     const uint64_t line_on_offer = importing->line;
     importing->line = words->line;
     importing->unread = start + words->unread;
-    importing->first_other = words->after_other_text ? start + words->unread : NULL;
+    importing->first_other = words->after_other_text ? start + words->first_other : NULL;
     while (at < start + limit && !importing->failed) {
         if (ends_word(*at) || *at == '>')
             importing->line += *at++ == '\n';
@@ -150,6 +151,7 @@ static void offer_words(struct words *words, size_t limit)
     words->next = (size_t)(at - start);
     words->unread = (size_t)(importing->unread - start);
     words->after_other_text = importing->first_other != NULL;
+    words->first_other = words->after_other_text ? (size_t)(importing->first_other - start) : 0;
     words->line = importing->line;
     importing->line = line_on_offer;
 }
@@ -161,6 +163,7 @@ static void slide(struct words *words)
     memmove(words->window.bytes, words->window.bytes + dropped, words->window.length + 1);
     words->next -= dropped;
     words->unread = words->unread > dropped ? words->unread - dropped : 0;
+    words->first_other = words->first_other > dropped ? words->first_other - dropped : 0;
 }
 
 void words_add_line(struct words *words, const char *line, size_t length, uint64_t number)
@@ -168,7 +171,8 @@ void words_add_line(struct words *words, const char *line, size_t length, uint64
     if (!words->window.length) {
         /* So that the first word has a line's end before it, like any other. */
         text_add(&words->window, "\n");
-        words->line = number - 1;
+        words->next = words->unread = 1;
+        words->line = number;
     }
     text_add_plain_line(&words->window, line, length);
     if (words->window.length >= WINDOW_BYTES) {
@@ -184,7 +188,7 @@ void words_drain(struct words *words)
     offer_words(words, words->window.length);
     importing_end_output(words->importing);
     text_clear(&words->window);
-    words->next = words->unread = 0;
+    words->first_other = 0;
     words->after_other_text = true;
     words->importing->gap = LONGEST_GAP;
 }

@@ -45,6 +45,11 @@ def test_hybrid_rows_are_weighted_and_each_has_its_quality(read):
     assert record["time"] is None and record.get("exit") is None and not record.get("machine")
 
 
+def test_a_share_is_found_behind_an_unknown_unit(read):
+    [record] = read("900,000 cycles # 12.0% of some new ratio (25.00%)\n800,000 instructions\n")
+    assert record["quality"] == {"cycles": {"state": "scaled", "share": 0.25, "scope": "all"}}
+
+
 def test_whole_cpus_of_a_hybrid_add_up(read):
     [record] = read("Performance counter stats for 'system wide':\n"
                     "3,000 cpu_core/cycles/ (50.00%)\n1,000 cpu_atom/cycles/ (50.00%)\n")
@@ -77,6 +82,10 @@ def test_intervals_and_cpus_add_up_and_runs_stay_apart(read, name, switches):
     ("2000000000,ns,duration_time,2000000000,100.00,,", {"wall_s": 2}),
     ('{"counter-value" : "9,000000", "unit" : "", "event" : "cycles", "pcnt-running" : 100,00}', {"cycles": 9}),
     ("0 cycles # 0.0 GHz\n0 instructions\n0 cache-misses\n", dict.fromkeys(["cycles", "instructions", "cache-misses"])),
+    ("1.50,MSEC,TASK-CLOCK,1500000,100,0.99,CPUs utilized\n70,,faults,1500000,100,33.8,K/sec",
+     {"task_clock_s": 0.0015, "page_faults": 70}),
+    ("7;;topdown-bad-spec;10;100.00;2.5;bad speculation;;\n70;;faults;10;100.00;;",
+     {"topdown-bad-spec": 7, "page_faults": 70}),
     ("real 1h 2m 3s\nuser 0m 1.50s\nsys 0m 0.25s", {"wall_s": 3723, "user_s": 1.5, "sys_s": 0.25}),
     ("#7 9.1 real 1m2.500s\n#7 9.1 user 0m1.000s\n#7 9.1 sys 0m2.000s", {"wall_s": 62.5, "user_s": 1, "sys_s": 2}),
     ("real\t1m2.500s", {"wall_s": 62.5}),
@@ -95,6 +104,8 @@ def test_spellings(read, text, metrics):
     ("1,234,56 cycles # 1 GHz", 1, "groups of three"),
     ("4.62 instructions # 1 insn per cycle", 1, "no count"),
     ("Performance counter stats for 'x':\n1,000 cycles web\n9,000 cycles db", 3, "comes twice"),
+    ("70,,faults,10,100.00,,\n1.27E+09,,cycles,10,100.00,,", 2, "no plain count of cycles"),
+    ("Performance counter stats for 'x':\n1.27E+09 cycles # 3.1 GHz", 2, "cannot be read"),
     ("1000,,cycles,web,100,100.00,,", 1, "cgroup"),
     ('\n{"counter-value" : "9", "unit" : "", "event" : "cyc', 2, "cut short"),
     ('{"counter-value" : ' + "[" * 3000, 1, "not JSON"),
