@@ -48,7 +48,8 @@ class Fleet:
             f"AuthorizedKeysFile {self.folder}/key.pub\nPasswordAuthentication no\nUsePAM no\nSetEnv HOME={home}\n"
             f"ForceCommand cd {home}; echo Welcome; HOME={home} TMPDIR={home} PATH={home}:/usr/bin:/bin "
             'exec sh -c "$SSH_ORIGINAL_COMMAND"\n')
-        server = subprocess.Popen(["/usr/sbin/sshd", "-D", "-e", "-f", home / "sshd_config"], stderr=subprocess.PIPE, text=True)
+        server = subprocess.Popen(["/usr/sbin/sshd", "-D", "-e", "-f", home / "sshd_config"], stderr=subprocess.PIPE, text=True,
+                                  preexec_fn=lambda: [signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGQUIT)])
         self.servers.append(server)
         assert "listening" in server.stderr.readline()
 
@@ -88,6 +89,24 @@ def test_the_server_table_comes_out_whole(fleet):
     assert [(row["Server"], row["Price*"], row["Disk"]) for row in rows] == [
         ("Small one", "$150/y", "80G SSD"), ("beta", "", "1T a=b")]
     assert all(float(row["CPU (4 threads) s"]) > 0 for row in rows)
+
+
+def test_a_hosts_file_as_people_type_it(fleet):
+    fleet.start("alpha")
+    fleet("# ours\ralpha label=a, price=$5; disk=x #spare\ralpha label='b #2',\u00a0price=1,5\r", "--", "--", "true")
+    assert [(r["label"], r["machine"]["price"], r["machine"].get("disk")) for r in fleet.buildgauge.records()] == [
+        ("a", "$5", "x"), ("b #2", "1,5", None)]
+
+
+def test_the_command_on_a_host_does_not_ignore_ctrl_c(fleet):
+    fleet.start("alpha")
+    fleet("alpha", "--", "-c", "grep SigIgn /proc/self/status >ignored")
+    assert int((fleet.folder / "alpha/ignored").read_text().split()[1], 16) & 0b110 == 0
+
+
+def test_output_that_is_no_record_is_not_imported(fleet):
+    fleet.start("alpha")
+    assert "alpha: it gave no record" in fleet("alpha", "--", "bench", "--list", status=2)
 
 
 def test_variants_are_labelled_under_their_host(fleet):
@@ -175,9 +194,22 @@ def test_hosts_run_at_once_or_in_turn(fleet):
     ("-oOption=x", ["true"], "not a host's name"),
     ("alpha cost=3", ["true"], "line 1"),
     ("alpha beta", ["true"], "expected KEY=VALUE"),
+    ("alpha label=a price: 5", ["true"], "expected KEY=VALUE at 'price: 5'"),
+    ("alpha label=a beta label=b", ["true"], "label= is given twice"),
+    ("alpha", ["--no-save", "--", "true"], "no record"),
     ("# none", ["true"], "names no host"),
     ("alpha", ["table", "build"], "run, profile or bench"),
 ])
 def test_mistakes_are_refused_before_any_host_starts(fleet, hosts, arguments, message):
     said = fleet(hosts, "--", *arguments, status=2)
+    assert message in said and "running on" not in said
+
+
+@pytest.mark.parametrize("options, message", [
+    (["--results", "hosts"], "hosts is not a results file"),
+    (["--results", "no/such/folder"], "cannot write no/such/folder"),
+    (["-F", "absent"], "cannot read absent"),
+])
+def test_files_here_are_checked_before_any_host_starts(fleet, options, message):
+    said = fleet("alpha", *options, "--", "--", "true", status=2)
     assert message in said and "running on" not in said
