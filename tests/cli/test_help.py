@@ -74,6 +74,13 @@ def test_completion_knows_the_names_that_the_program_takes(buildgauge):
     assert "instructions" in complete(buildgauge, "-e", "ins") or "task-clock" in complete(buildgauge, "-e", "task")
 
 
+def test_completion_within_a_list_of_events_and_a_command(buildgauge):
+    countable = [row["name"] for row in buildgauge.rows("events") if row["name"].startswith("task")]
+    assert complete(buildgauge, "-e", "cycles,task") == (["cycles," + name for name in countable] or [""])
+    (buildgauge.folder / "Makefile.mine").touch()
+    assert complete(buildgauge, "run", "make", "Makefile.") == ["Makefile.mine"]
+
+
 def test_completion_of_labels_keeps_them_text(buildgauge):
     labels = ["plain", 'a, "b"', "$(touch evaluated)", "=1"]
     for label in labels:
