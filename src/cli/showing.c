@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,6 +91,16 @@ bool showing_close(struct showing *showing, bool whole, struct error *error)
     return whole && written;
 }
 
+static bool has_foreign_ending(const char *path)
+{
+    static const char *const endings[] = {".xls", ".ods", ".tsv", ".html", ".htm", ".pdf", ".jsonl"};
+    const char *ending = strrchr(path, '.');
+    bool foreign = false;
+    for (size_t i = 0; ending && i < LENGTH(endings); i++)
+        foreign |= strcasecmp(ending, endings[i]) == 0;
+    return foreign;
+}
+
 bool show_grids(const struct options *options, const struct grid *grids, size_t count, bool titled, struct error *error)
 {
     const struct format *format = showing_format(options);
@@ -102,6 +114,9 @@ bool show_grids(const struct options *options, const struct grid *grids, size_t 
     const bool whole = format->write(&showing.output, grids, count, error);
     if (!showing_close(&showing, whole, error))
         return false;
+    if (to_file(options) && !options->format && format == &format_text && has_foreign_ending(options->output))
+        say("%s holds plain text: the endings that choose another format are .csv, .xlsx, .md and .json",
+            options->output);
     for (size_t i = 0; i < count; i++) {
         if (titled && grids[i].notes.count)
             say("%s:", grids[i].name);

@@ -1,9 +1,24 @@
 #include "cli/table.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "cli/command.h"
+#include "cli/saving.h"
 #include "cli/showing.h"
 #include "cli/sources.h"
 #include "output/messages.h"
+
+static void say_nothing_to_show(const struct options *options, size_t source_count)
+{
+    struct error unused;
+    char *path = source_count ? NULL : results_path(options, &unused);
+    if (path && !text_equal(path, "-") && access(path, F_OK) != 0)
+        say("there are no results to show: %s does not exist", path);
+    else
+        say("there are no results to show");
+    free(path);
+}
 
 bool show_table(const struct options *options, const struct table *table, const char *const *names, size_t count,
                 struct error *error)
@@ -16,7 +31,7 @@ bool show_table(const struct options *options, const struct table *table, const 
         (table ? table_make(table, &selection, &APPEND(&grids), error) : table_make_all(&selection, &grids, error)) &&
         show_grids(options, grids.items, grids.count, !table, error);
     if (shown && (!grids.count || !grids.items[0].rows.count)) {
-        say("there are no results to show");
+        say_nothing_to_show(options, count);
         say_hint("this makes some: %s", (table ? table : &table_build)->filled_by);
     }
     grids_free(&grids);

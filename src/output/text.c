@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/intern.h"
 #include "output/cells.h"
 #include "output/formats.h"
 #include "output/terminal.h"
@@ -17,17 +18,26 @@ enum {
 struct layout {
     const struct output *output;
     const struct grid *grid;
-    size_t *widths; /* by the grid's columns */
+    size_t *widths; /* by the grid's columns, and then that of the rows' numbers */
     struct text raw, printable;
 };
+
+static const struct column row_numbers = {.name = "row", .style = STYLE_FIXED};
+
+static const struct column *column_at(const struct layout *layout, size_t column)
+{
+    return column < layout->grid->columns.count ? &layout->grid->columns.items[column] : &row_numbers;
+}
 
 static bool is_text(const struct column *column) { return column->style == STYLE_TEXT; }
 
 static const char *render(struct layout *layout, size_t row, size_t column)
 {
-    const struct cell *cell = &layout->grid->rows.items[row].cells[column];
+    const struct cell number = cell_number((double)row + 1);
+    const struct cell *cell =
+        column < layout->grid->columns.count ? &layout->grid->rows.items[row].cells[column] : &number;
     text_clear(&layout->raw);
-    cell_add_marked(&layout->raw, &layout->grid->columns.items[column], cell);
+    cell_add_marked(&layout->raw, column_at(layout, column), cell);
     text_clear(&layout->printable);
     text_add(&layout->printable, cell->emphasised ? "*" : "");
     text_add_printable(&layout->printable, layout->raw.bytes);
@@ -37,7 +47,7 @@ static const char *render(struct layout *layout, size_t row, size_t column)
 static const char *render_name(struct layout *layout, size_t column)
 {
     text_clear(&layout->printable);
-    text_add_printable(&layout->printable, layout->grid->columns.items[column].name);
+    text_add_printable(&layout->printable, column_at(layout, column)->name);
     return layout->printable.bytes;
 }
 
@@ -52,7 +62,7 @@ static void measure_columns(struct layout *layout, const struct shown_columns *s
             const size_t needed = text_width(render(layout, row, column));
             width = MAX(width, needed);
         }
-        if (limit && is_text(&layout->grid->columns.items[column]))
+        if (limit && is_text(column_at(layout, column)))
             width = MIN(width, MAX(limit / 2 - 1, NARROWEST_CUT));
         layout->widths[column] = MAX(width, name_width);
     }
@@ -68,7 +78,7 @@ static struct libscols_table *new_table(struct layout *layout, const struct show
     scols_table_set_stream(table, layout->output->stream);
     for (size_t i = 0; i < band->count; i++) {
         const size_t column = band->items[i];
-        const int flags = is_text(&layout->grid->columns.items[column]) ? 0 : SCOLS_FL_RIGHT;
+        const int flags = is_text(column_at(layout, column)) ? 0 : SCOLS_FL_RIGHT;
         struct libscols_column *added =
             alloc_checked(scols_table_new_column(table, render_name(layout, column), 0, flags));
         if (layout->output->width) {
@@ -86,8 +96,8 @@ static char *fit(const struct layout *layout, size_t column, const char *cell, b
     if (!padded || used >= width)
         return text_broken(cell, width);
     const int spare = (int)(width - used);
-    return is_text(&layout->grid->columns.items[column]) ? alloc_printf("%s%*s", cell, spare, "")
-                                                         : alloc_printf("%*s%s", spare, "", cell);
+    return is_text(column_at(layout, column)) ? alloc_printf("%s%*s", cell, spare, "")
+                                              : alloc_printf("%*s%s", spare, "", cell);
 }
 
 static void print_band(struct layout *layout, const struct shown_columns *band)
@@ -108,13 +118,41 @@ static void print_band(struct layout *layout, const struct shown_columns *band)
     } while (row < layout->grid->rows.count);
 }
 
-/* Each band after the first repeats the first column, which tells the rows apart. */
+static bool fits_one_band(const struct layout *layout, const struct shown_columns *shown)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < shown->count; i++)
+        used += layout->widths[shown->items[i]] + GAP;
+    return !layout->output->width || used <= layout->output->width + GAP;
+}
+
+static bool tells_rows_apart(struct layout *layout, size_t column)
+{
+    struct map seen = {0};
+    for (size_t row = 0; row < layout->grid->rows.count && seen.count == row; row++)
+        map_put(&seen, intern(render(layout, row, column)), row);
+    const bool distinct = seen.count == layout->grid->rows.count;
+    map_free(&seen);
+    return distinct;
+}
+
+static void number_rows(struct layout *layout, struct shown_columns *shown)
+{
+    APPEND(shown) = 0;
+    memmove(shown->items + 1, shown->items, (shown->count - 1) * sizeof *shown->items);
+    shown->items[0] = layout->grid->columns.count;
+    measure_columns(layout, &(struct shown_columns){.items = shown->items, .count = 1});
+}
+
+/* Each band after the first repeats the first column; where that does not tell the rows apart, they get numbers. */
 static void print_grid(const struct output *output, const struct grid *grid)
 {
     struct layout layout = {.output = output, .grid = grid};
     struct shown_columns shown = columns_shown(grid, FOR_TERMINAL), band = {0};
-    layout.widths = alloc_zeroed(grid->columns.count, sizeof *layout.widths);
+    layout.widths = alloc_zeroed(grid->columns.count + 1, sizeof *layout.widths);
     measure_columns(&layout, &shown);
+    if (!fits_one_band(&layout, &shown) && !tells_rows_apart(&layout, shown.items[0]))
+        number_rows(&layout, &shown);
     for (size_t next = 0; next < shown.count;) {
         size_t used = 0;
         band.count = 0;

@@ -77,6 +77,14 @@ static struct measurement clock_rate(const struct measurements *metrics)
     return quotient(cycles, time);
 }
 
+/* A command has no bytes or operations, so nothing is missing there, whatever became of its cycles. */
+static struct measurement cycles_per(const struct measurements *metrics, const char *work)
+{
+    if (!measurements_find(metrics, work))
+        return (struct measurement){.value = NAN};
+    return quotient(measurements_get(metrics, "cycles"), measurements_get(metrics, work));
+}
+
 static struct measurement derive(const struct measurements *metrics, enum ratio ratio)
 {
     switch (ratio) {
@@ -89,9 +97,9 @@ static struct measurement derive(const struct measurements *metrics, enum ratio 
     case RATIO_BRANCH_MISS_RATE:
         return quotient_of_counts(metrics, "branch_misses", "branches");
     case RATIO_CYCLES_PER_BYTE:
-        return quotient(measurements_get(metrics, "cycles"), measurements_get(metrics, "bytes"));
+        return cycles_per(metrics, "bytes");
     default:
-        return quotient(measurements_get(metrics, "cycles"), measurements_get(metrics, "ops"));
+        return cycles_per(metrics, "ops");
     }
 }
 

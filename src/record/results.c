@@ -14,9 +14,10 @@
 #include "base/lines.h"
 #include "record/json.h"
 
-enum { MOST_NAMED_LINES = 20, LONGEST_WITHOUT_STEPS = 16 << 20 };
+enum { MOST_NAMED_LINES = 20, MOST_JOINED = 1000, LONGEST_WITHOUT_STEPS = 16 << 20 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
+static const char record_opening[] = "{\"format\":";
 static const char steps_key[] = "\"steps\"";
 
 /* Finds the brackets of the top-level "steps" without parsing what is between them. */
@@ -90,6 +91,36 @@ enum line_verdict results_parse_line(const char *line, struct stored_text place,
     return RESULT_RECORD;
 }
 
+static enum line_verdict read_record(const char *text, struct stored_text place, struct records *records,
+                                     struct error *error)
+{
+    struct record *record = NULL;
+    const enum line_verdict verdict = results_parse_line(text, place, &record, error);
+    if (record)
+        records_add(records, record);
+    return verdict;
+}
+
+/* `cat` puts the next file's first record on a last line that is torn, or lacks its newline. */
+static enum line_verdict read_line(const char *line, struct stored_text place, struct records *records,
+                                   struct error *error)
+{
+    enum line_verdict verdict = read_record(line, place, records, error);
+    if (verdict != RESULT_DAMAGED)
+        return verdict;
+    verdict = RESULT_RECORD;
+    size_t parts = 0;
+    for (const char *part = line, *end = line + place.length, *next; part < end; part = next) {
+        next = memmem(part + 1, (size_t)(end - part - 1), record_opening, strlen(record_opening));
+        next = next && ++parts < MOST_JOINED ? next : end;
+        const struct stored_text its_place = {
+            .fd = place.fd, .offset = place.offset + (part - line), .length = next - part};
+        const enum line_verdict its_verdict = read_record(part, its_place, records, error);
+        verdict = its_verdict == RESULT_RECORD ? verdict : its_verdict;
+    }
+    return verdict;
+}
+
 /* The size at a moment when nobody is half way through a line. */
 static off_t settled_size(int fd)
 {
@@ -114,12 +145,11 @@ bool results_read(int fd, const char *name, struct records *records, struct stri
             continue;
         const struct stored_text place = {
             .fd = fd, .offset = lines.offset + (off_t)margin, .length = (off_t)(lines.length - margin)};
-        struct record *record = NULL;
-        const enum line_verdict verdict = results_parse_line(lines.line + margin, place, &record, error);
-        if (record)
-            records_add(records, record);
-        else if (++skipped <= MOST_NAMED_LINES)
-            strings_printf(remarks, "%s: skipped line %" PRIu64 "%s: %s", name, lines.number,
+        const size_t before = records->count;
+        const enum line_verdict verdict = read_line(lines.line + margin, place, records, error);
+        if (verdict != RESULT_RECORD && ++skipped <= MOST_NAMED_LINES)
+            strings_printf(remarks, "%s: skipped %sline %" PRIu64 "%s: %s", name,
+                           records->count > before ? "a part of " : "", lines.number,
                            verdict == RESULT_DAMAGED ? ", which is damaged" : "", error->message);
     }
     if (skipped > MOST_NAMED_LINES)
@@ -168,11 +198,10 @@ bool results_check_writable(const char *path, mode_t mode, struct error *error)
     if (!append_begin(&file, path, mode, error))
         return false;
     /* A torn first record starts like a whole one; a damaged one is followed by others. */
-    static const char opening[] = "{\"format\":";
     char start[16384] = "";
     const ssize_t got = file.size > 0 ? pread(file.fd, start, sizeof start - 1, 0) : 0;
     const char *text = start + strspn(start, " \t\r\n");
-    const bool holds_results = got <= 0 || strncmp(text, opening, strnlen(text, strlen(opening))) == 0 ||
+    const bool holds_results = got <= 0 || strncmp(text, record_opening, strnlen(text, strlen(record_opening))) == 0 ||
                                memmem(start, (size_t)got, "\"batch\":", strlen("\"batch\":"));
     if (!append_end(&file, got >= 0, error))
         return false;

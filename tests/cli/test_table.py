@@ -1,4 +1,5 @@
 import json
+import re
 import os
 
 import pytest
@@ -120,6 +121,49 @@ def test_a_narrow_terminal_cuts_no_number(buildgauge):
     shown, status = buildgauge.on_terminal("table", "all", columns=50)
     assert status == 0 and max(map(len, shown.splitlines())) <= 50
     assert shown.count("4,448,729,708,491") == 3
+
+
+def test_colour_is_for_a_terminal_that_wants_it(buildgauge):
+    for run in range(1, 7):
+        for label, wall in (("a", 1), ("b", 2)):
+            buildgauge.save({"wall_s": wall + run / 1000}, label=label, run=run, interleaved=True)
+    assert "\033[" in buildgauge.on_terminal("compare", "a", "b", NO_COLOR="")[0]
+    assert "\033" not in buildgauge.on_terminal("compare", "a", "b", NO_COLOR="1")[0]
+    assert "\033" not in buildgauge.on_terminal("compare", "a", "b", NO_COLOR="", TERM="dumb")[0]
+    assert "\033" not in buildgauge("compare", "a", "b").stdout
+
+
+def test_the_bands_of_a_wide_table_tell_the_rows_apart(buildgauge):
+    for n in (1, 2):
+        buildgauge.save({**COUNTS, "wall_s": 70 + n}, batch=str(n), machine=I9)
+    shown, _ = buildgauge.on_terminal("table", "build", columns=80)
+    assert re.findall(r"^ +(\d) .*(7\d)\.0{9}$", shown, re.M) == [("1", "71"), ("2", "72")]
+    assert buildgauge.on_terminal("table", "build", columns=200)[0].startswith("Vendor")
+
+
+def test_an_ending_that_promises_another_format_is_pointed_out(buildgauge):
+    buildgauge.save(COUNTS)
+    assert "b.xls holds plain text" in buildgauge("table", "build", "-o", "b.xls").stderr
+    assert "plain text" not in buildgauge("table", "build", "-o", "b.txt").stderr
+
+
+def test_a_mistyped_results_file_is_named(buildgauge):
+    assert "reslts.jsonl does not exist" in buildgauge("list", "--results", "reslts.jsonl").stderr
+
+
+def test_a_command_lacks_no_cycles_a_byte(buildgauge):
+    buildgauge.save({"wall_s": 1, "cycles": None}, quality={"cycles": {"state": "denied"}})
+    assert buildgauge.rows("table", "runs")[0]["quality"] == "cycles: denied; ipc: denied; ghz: denied"
+
+
+def test_records_that_cat_joined_on_one_line_are_all_read(buildgauge):
+    for n in range(1, 6):
+        buildgauge.save({"wall_s": n}, label='{"format":1', steps=[{"kind": "other", "name": "x", "metrics": {"wall_s": n}}])
+    first, second, third, fourth, fifth = buildgauge.results.read_text().splitlines()
+    buildgauge.results.write_text(first + second + "\n" + third[:-20] + fourth + "\n" + "\0" * 9 + fifth + "\n")
+    done = buildgauge("table", "runs", "-f", "json")
+    assert [row["wall_s"] for row in json.loads(done.stdout)["tables"][0]["rows"]] == [1, 2, 4, 5]
+    assert re.findall(r"skipped (.*), which is damaged", done.stderr) == ["a part of line 2", "a part of line 3"]
 
 
 def test_a_long_table_stays_aligned(buildgauge):
