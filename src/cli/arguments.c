@@ -114,6 +114,16 @@ static void parser_start(struct parser *parser)
     optind = 0;
 }
 
+/* In `--label $UNSET -- make`, getopt takes the next word for the value. */
+static bool is_no_value(const char *word)
+{
+    bool is_option = text_equal(word, "--");
+    for (size_t i = 0; i < option_row_count; i++)
+        is_option |= (text_starts_with(word, "--") && text_equal(word + 2, option_rows[i].name)) ||
+                     (word[0] == '-' && word[1] && word[1] == option_rows[i].letter && !word[2]);
+    return is_option;
+}
+
 static bool take_option(struct parser *parser, int code, const char *typed, struct options *options,
                         struct error *error)
 {
@@ -126,6 +136,9 @@ static bool take_option(struct parser *parser, int code, const char *typed, stru
         return FAIL(error, "--%s needs a %s", row->name, row->value);
     if (code == '?')
         return FAIL(error, "--%s takes no value", row->name);
+    if (row->value && optarg == parser->argv[optind - 1] && is_no_value(optarg))
+        return FAIL(error, "--%s needs a %s before %s", row->name, row->value, optarg) ||
+               HINT(error, "if that is the value, write --%s=%s", row->name, optarg);
     parser->given[row - option_rows] = true;
     return store(row, optarg, options, error);
 }

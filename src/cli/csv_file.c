@@ -35,6 +35,18 @@ static bool has_header(const char *start, char separator, const struct grid *gri
     return found;
 }
 
+static const char *header_of(const struct grid *grid)
+{
+    const struct shown_columns shown = columns_shown(grid, FOR_PROGRAMS);
+    struct text names = {0};
+    for (size_t i = 0; i < shown.count; i++) {
+        text_separate(&names, ", ");
+        text_add(&names, grid->columns.items[shown.items[i]].name);
+    }
+    free(shown.items);
+    return text_finish(&names);
+}
+
 static bool read_layout(const struct appending *file, const struct grid *grid, enum csv_dialect *dialect, bool *is_new,
                         struct error *error)
 {
@@ -42,7 +54,7 @@ static bool read_layout(const struct appending *file, const struct grid *grid, e
     if (file->size > 0 && pread(file->fd, bytes, sizeof bytes - 1, 0) < 0)
         return FAIL(error, "cannot read %s: %m", file->path);
     const char *start = bytes + (text_starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0);
-    *is_new = start + strspn(start, " \r\n") == bytes + file->size;
+    *is_new = start + strspn(start, " \r\n") - bytes == file->size;
     if (*is_new)
         return true;
     *dialect = has_header(start, ';', grid) ? CSV_SEMICOLON_DIALECT : CSV_COMMA_DIALECT;
@@ -52,7 +64,7 @@ static bool read_layout(const struct appending *file, const struct grid *grid, e
         return FAIL(error, "%s is separated by tabs, so nothing is added to it", file->path) ||
                HINT(error, "save it with commas or semicolons, or name a new file with --csv");
     return FAIL(error, "%s has another header than the %s table, so nothing is added to it", file->path, grid->name) ||
-           HINT(error, "name a new file with --csv");
+           HINT(error, "name a new file with --csv, or give it just these columns in this order: %s", header_of(grid));
 }
 
 static bool write_rows(const struct appending *file, const struct grid *grid, enum csv_dialect dialect, bool is_new)
@@ -103,6 +115,10 @@ bool csv_file_check(const struct options *options, const struct table *table, st
     if (text_equal(options->csv, "-"))
         return FAIL(error, "--csv needs a file") ||
                HINT(error, "for standard output, use buildgauge table %s -f csv afterwards", table->name);
+    const struct format *promised = format_of_file(options->csv);
+    if (promised != &format_csv && promised != &format_text)
+        return FAIL(error, "--csv writes CSV, and %s is named as %s", options->csv, promised->name) ||
+               HINT(error, "name a .csv file, or use buildgauge table %s -o %s afterwards", table->name, options->csv);
     if (!csv_file_append(options, table, &(struct selection){0}, error))
         return false;
     char *results = results_path(options, error);

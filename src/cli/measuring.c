@@ -1,6 +1,7 @@
 #include "cli/measuring.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -145,13 +146,19 @@ static bool keep_run(struct measuring *measuring, const struct turn *turn, struc
     if (record->run == 1)
         variant->first_cpu_s = cpu_time_of(&record->metrics).value;
     judge_against_first(record, variant->first_cpu_s);
-    /* Filling a cache may be just what the warm-up is for, so this run still counts. */
-    if (record->run == 1 && !record_failed(record) && did_next_to_nothing(record, variant->warmup_cpu_s))
-        record_warn(
-            record, "warmed",
-            "it took under a tenth of the warm-up's CPU time; if the warm-up left nothing to build, add --prepare");
+    judge_against_earlier(record, variant->warmup_cpu_s, "the warm-up");
+    /* In a single round no variant runs again, which would tell a finished build from a quick command. */
+    if (measuring->options->warmup + measuring->options->runs == 1 && !record->prepare && measuring->records.count)
+        judge_against_earlier(record, cpu_time_of(&measuring->records.items[0]->metrics).value, "another variant");
     records_add(&measuring->records, record);
-    return saving_add(&measuring->saving, &record, 1, error);
+    const struct saving *saving = &measuring->saving;
+    if (!saving->path || saving_takes_stdout(saving) || access(saving->path, F_OK) == 0)
+        return saving_add(saving, &record, 1, error);
+    /* As by `git clean -fdx`. What this invocation measured can be saved again. */
+    if (!measuring->results_were_removed)
+        say("the command or --prepare removed %s, with any earlier results: keep it outside the build", saving->path);
+    measuring->results_were_removed = true;
+    return saving_add(saving, measuring->records.items, measuring->records.count, error);
 }
 
 static bool take_turn(struct measuring *measuring, const struct turn *turn, run_method *method, void *context,
@@ -181,6 +188,37 @@ static bool take_turn(struct measuring *measuring, const struct turn *turn, run_
     return measured;
 }
 
+/* The CPU time of a build whose variant's later runs found nothing to do; 0 if there is none. */
+static double cpu_s_of_only_build(const struct measuring *measuring)
+{
+    double cpu_s = 0;
+    for (size_t i = 0; i < measuring->records.count; i++) {
+        const struct record *record = measuring->records.items[i];
+        if (!record_warning(record, "no-op") && !record_warning(record, "warmed"))
+            continue;
+        for (const struct variant *its = measuring->variants; its < measuring->variants + measuring->variant_count;
+             its++)
+            if (its->label == record->label)
+                cpu_s = fmax(cpu_s, fmax(its->first_cpu_s, its->warmup_cpu_s));
+    }
+    return cpu_s;
+}
+
+/* A variant that never had anything to build looks steady by itself, and that shows only once all have run. */
+static bool judge_variants(struct measuring *measuring, struct error *error)
+{
+    const double build_cpu_s = cpu_s_of_only_build(measuring);
+    for (size_t i = 0; i < measuring->records.count; i++) {
+        struct record *record = measuring->records.items[i];
+        if (!judge_against_earlier(record, build_cpu_s, "another variant"))
+            continue;
+        record->rev++;
+        if (!saving_add(&measuring->saving, &record, 1, error))
+            return false;
+    }
+    return true;
+}
+
 bool measuring_repeat(struct measuring *measuring, run_method *method, void *context, struct error *error)
 {
     const struct options *options = measuring->options;
@@ -199,7 +237,7 @@ bool measuring_repeat(struct measuring *measuring, run_method *method, void *con
     }
     free(order);
     progress_clear();
-    return sound;
+    return sound && (count == 1 || judge_variants(measuring, error));
 }
 
 const struct series *measuring_series(const struct measuring *measuring, const struct variant *variant)

@@ -22,6 +22,7 @@ struct measuring {
     /* Unless NULL: called with the method's context as soon as a counted run has ended well. */
     void (*after_run)(void *context, const struct record *record);
     int hidden_fd; /* holds the output that --quiet hides; else -1 */
+    bool results_were_removed;
 };
 
 /* Checks all that can be checked before a long build. Call measuring_close whatever it returns. */

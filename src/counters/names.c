@@ -1,7 +1,9 @@
 #include "counters/names.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/intern.h"
@@ -151,7 +153,10 @@ static bool refuse_name(const struct core_pmus *cores, const char *name, const c
         pmu_list_events(cores->root, cores->items[i].name, &names);
     const char *nearest = nearest_names(stem, &names);
     error_set(error, "no event is named '%s' on this machine", name);
-    if (nearest)
+    const bool may_be_tracepoint = strchr(stem, ':') && islower((unsigned char)*stem);
+    if (may_be_tracepoint && access(intern_printf("%s/sys/kernel/tracing/events", cores->root), X_OK) != 0)
+        error_set_hint(error, "a tracepoint needs /sys/kernel/tracing mounted and readable, which mostly takes root");
+    else if (nearest)
         error_set_hint(error, "did you mean %s?", nearest);
     else
         error_set_hint(error, "'buildgauge events' lists those that can be counted here");

@@ -53,3 +53,14 @@ void judge_against_first(struct record *record, double first_cpu_s)
                     number_seconds(cpu_time_of(&record->metrics).value).text, number_seconds(first_cpu_s).text,
                     record->prepare ? "--prepare did not undo the build" : "add --prepare, such as -p 'make clean'");
 }
+
+bool judge_against_earlier(struct record *record, double earlier_cpu_s, const char *earlier)
+{
+    if (record->run != 1 || record_failed(record) || record_warning(record, "warmed") ||
+        !did_next_to_nothing(record, earlier_cpu_s))
+        return false;
+    record_warn(record, "warmed",
+                "even the first run took under a tenth of %s's CPU time; if %s left nothing to build, %s", earlier,
+                earlier, record->prepare ? "--prepare did not undo that" : "add --prepare");
+    return true;
+}

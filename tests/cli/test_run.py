@@ -82,6 +82,18 @@ def test_a_warm_up_that_did_all_the_work_is_pointed_out(buildgauge):
     assert "warm-up left nothing to build" in buildgauge("-w", 1, "-c", f"test -e built || {BURN}; touch built").stderr
 
 
+@pytest.mark.parametrize("rounds", [["-r", 1], ["-r", 2], ["-w", 1]])
+def test_a_variant_that_another_left_nothing_to_build_is_pointed_out(buildgauge, rounds):
+    build = f"test -e built || {BURN}; touch built"
+    assert "another variant" in buildgauge(*rounds, "-l", "a", "-c", build, "-l", "b", "-c", build).stderr
+    rows = buildgauge.rows("table", "summary")
+    assert ["warmed" in row["warnings"] for row in rows] == ["-w" in rounds, True]
+
+
+def test_a_variant_that_is_just_quick_is_not(buildgauge):
+    assert "warmed" not in buildgauge("-r", 2, "-c", BURN, "-c", "true").stderr
+
+
 def test_quiet_shows_only_the_output_of_a_failure(buildgauge):
     done = buildgauge("-q", "-r", 3, "-c", "echo >>n; echo out$(wc -l <n); echo err$(wc -l <n) >&2; test $(wc -l <n) = 1",
                       status=1)

@@ -31,6 +31,7 @@ def assert_stopped_cleanly(buildgauge, said):
     (["--results", "no/such/folder"], "cannot write no/such/folder"),
     (["--csv", "no/such/folder"], "cannot write no/such/folder"),
     (["--csv", "other.csv"], "another header"),
+    (["--csv", "other.csv"], "in this order: Vendor, CPU Model, Arch,"),
     (["--results", "other.csv"], "not a results file"),
     (["--csv", "results.jsonl"], "results file"),
     (["-e", "instrcutions"], "instructions"),
@@ -39,6 +40,10 @@ def assert_stopped_cleanly(buildgauge, said):
     (["-l", "a", "-l", "b"], "2 labels for 1 command"),
     (["-c", "true"], "one or the other"),
     (["-p", "exit 4"], "failed with status 4"),
+    (["-l"], "--label needs a NAME before --"),
+    (["--csv", "-q"], "--csv needs a FILE before -q"),
+    (["--workload", "--no-save"], "--workload needs a NAME before --no-save"),
+    (["--csv", "builds.xlsx"], "table build -o builds.xlsx"),
     (["--prep", "true"], "did you mean --prepare"),
     (["--format", "csv"], "run has no option --format"),
 ])
@@ -47,6 +52,11 @@ def test_refused_before_the_command_starts(buildgauge, arguments, message):
     assert message in buildgauge(*arguments, "--", "touch", "started", status=125).stderr
     assert not (buildgauge.folder / "started").exists()
     assert (buildgauge.folder / "other.csv").read_text() == "a,b\n1,2\n"
+
+
+def test_a_tracepoint_that_cannot_be_looked_up_says_why(buildgauge):
+    said = buildgauge("-e", "sched:no_such_tracepoint", "--", "true", status=125).stderr
+    assert ("/sys/kernel/tracing" in said) != os.access("/sys/kernel/tracing/events", os.X_OK)
 
 
 def test_equal_labels_are_refused(buildgauge):
@@ -67,9 +77,12 @@ def test_half_a_record_is_taken_back(buildgauge):
     assert buildgauge.results.read_bytes() == before
 
 
-def test_a_build_that_removes_the_results_file_gets_a_new_one(buildgauge):
-    buildgauge("--", "rm", "results.jsonl")
-    assert len(buildgauge.records()) == 1
+@pytest.mark.parametrize("command", ["run", "profile"])
+def test_a_build_that_removes_the_results_file_loses_none_of_its_runs(buildgauge, command):
+    done = buildgauge(command, "-r", 3, "-p", "rm results.jsonl", "-c", "echo >>n; for i in $(seq $(wc -l <n)); do /bin/true; done")
+    assert done.stderr.count("removed") == 1
+    assert [record["run"] for record in buildgauge.records()] == [1, 2, 3]
+    assert command == "run" or len({str(record["steps"]) for record in buildgauge.records()}) == 3
 
 
 def test_a_failing_run_ends_the_series(buildgauge):
