@@ -59,13 +59,22 @@ static void add_file_option(struct text *words, const char *option, const char *
     text_add_part(words, "", 1);
 }
 
+/* Adds to what the user has in a variable that is a list. */
+static void add_setting(struct text *words, const char *variable, const char *separator, const char *setting)
+{
+    const char *before = getenv(variable);
+    text_printf(words, "%s=%s%s%s", variable, before ? before : "", before && *before ? separator : "", setting);
+    text_add_part(words, "", 1);
+}
+
 struct strings callgrind_command(const char *const *argv, const char *folder, struct text *owned)
 {
     /* A PMU counts `rep movsb` once, and valgrind once for each byte: so glibc is to copy in loops. */
-    const char *tunables = getenv("GLIBC_TUNABLES");
-    text_printf(owned, "GLIBC_TUNABLES=%s%s", tunables ? tunables : "", tunables && *tunables ? ":" : "");
-    text_add(owned, "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff:glibc.cpu.x86_rep_stosb_threshold=0x7fffffff");
-    text_add_part(owned, "", 1);
+    add_setting(owned, "GLIBC_TUNABLES", ":",
+                "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff:glibc.cpu.x86_rep_stosb_threshold=0x7fffffff");
+    /* The signals with which Go preempts its goroutines crash callgrind. */
+    const size_t go_setting = owned->length;
+    add_setting(owned, "GODEBUG", ",", "asyncpreemptoff=1");
     const size_t log_option = owned->length;
     add_file_option(owned, "--log-file=", folder, CALLGRIND_LOG);
     const size_t dump_option = owned->length;
@@ -75,6 +84,7 @@ struct strings callgrind_command(const char *const *argv, const char *folder, st
     for (size_t i = 0; i < LENGTH(environment); i++)
         APPEND(&command) = environment[i];
     APPEND(&command) = owned->bytes;
+    APPEND(&command) = owned->bytes + go_setting;
     APPEND(&command) = "valgrind";
     APPEND(&command) = owned->bytes + log_option;
     APPEND(&command) = owned->bytes + dump_option;
@@ -204,7 +214,8 @@ struct log_summary callgrind_read_log(int fd)
         for (size_t i = 0; i < LENGTH(last_words); i++)
             if (text_starts_with(line, last_words[i])) {
                 summary.finding = LOG_GAVE_UP;
-                snprintf(summary.words, sizeof summary.words, "%s", line);
+                snprintf(summary.words, sizeof summary.words, "%.*s", (int)strlen(line) - text_ends_with(line, "."),
+                         line);
             }
     }
     lines_free(&lines);

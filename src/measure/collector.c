@@ -89,8 +89,9 @@ static void explain_fault(const struct collector *collector, struct error *error
         error_set(error, "%s forked where valgrind could not split its count from its child's", log.program);
     else
         error_set(error, "%s was started in a way that loses the count of the program before it", log.program);
-    error_set_hint(error, "that happens in Go programs, in static programs without symbols, and in sandboxes "
-                          "with process ids of their own; such a command cannot be estimated");
+    error_set_hint(error,
+                   "that happens in Go programs such as go build, in static programs without symbols, and in sandboxes "
+                   "with process ids of their own; such a command cannot be estimated");
 }
 
 static bool take_dump(struct collector *collector, pid_t pid, const char *name)

@@ -156,6 +156,11 @@ def test_the_users_valgrind_settings_do_not_apply(buildgauge, programs):
     assert amended(buildgauge.records())[0]["metrics"]["instructions"] == pytest.approx(70e6, rel=0.02)
 
 
+def test_go_is_kept_from_crashing_valgrind(buildgauge):
+    buildgauge.env["GODEBUG"] = "netdns=go"
+    assert estimate(buildgauge, "-c", "echo $GODEBUG").stdout.split()[:2] == ["netdns=go", "netdns=go,asyncpreemptoff=1"]
+
+
 def test_a_missing_valgrind_is_refused_before_anything_runs(buildgauge):
     buildgauge.env["PATH"] = str(buildgauge.folder)
     done = estimate(buildgauge, "-p", ": > ran", "-c", ": > ran", status=125)
