@@ -87,6 +87,8 @@ void answer_write(struct comparison *comparison, bool variants)
         add_amount(&words, metric);
         if (metric->verdict == VERDICT_TOO_FEW)
             text_printf(&words, ". But %s", too_few_text(metric));
+        if (metric->coarse)
+            text_add(&words, ". But many runs have equal times, and these figures leave out their rounding");
     }
     text_add(&words, ".");
     APPEND(&comparison->answer) = text_finish(&words);

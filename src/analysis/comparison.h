@@ -42,6 +42,7 @@ struct metric_comparison {
     const char *no_ratio; /* why there is none; else NULL */
     double p_value;       /* NAN unless the verdict is unclear, lower or higher */
     enum verdict verdict;
+    bool coarse;    /* times of which so many are equal that their rounding matters to the interval */
     bool confirmed; /* lower or higher even after Holm's correction: only this earns a colour */
 };
 
@@ -63,6 +64,7 @@ struct platform {
     double control; /* the compute kernels' slowdown; NAN without them */
     double ratio;   /* the wall ratio over the control; NAN if it does not apply */
     bool is_hypervisor;
+    bool control_disturbed; /* one of its kernels ran beside other load */
 };
 
 /* A command that would make the comparison better. */

@@ -12,6 +12,7 @@
 
 /* Below this, CPU time is a few ticks of the kernel's accounting. */
 #define LEAST_TELLING_SECONDS 0.01
+#define HAS_WARNING " has the warning "
 
 static void remark_difference(struct comparison *comparison, const char *what, const char *base, const char *other)
 {
@@ -114,10 +115,16 @@ static void remark_warnings(struct comparison *comparison, const struct side_run
             affected += warning != NULL;
             text = warning ? warning->text : text;
         }
-        strings_printf(&comparison->remarks, "%s has the warning %s in %zu of %zu run%s: %s", side->name,
-                       codes.items[i], affected, side->count, plural(side->count), text);
+        strings_printf(&comparison->remarks, "%s" HAS_WARNING "%s in %zu of %zu run%s: %s", side->name, codes.items[i],
+                       affected, side->count, plural(side->count), text);
     }
     strings_free(&codes);
+}
+
+const char *remark_topic(const char *remark)
+{
+    const char *warning = strstr(remark, HAS_WARNING), *figures = warning ? strstr(warning, " in ") : NULL;
+    return figures ? intern_part(remark, (size_t)(figures - remark)) : remark;
 }
 
 static void remark_runs(struct comparison *comparison, const struct side_runs *side)
@@ -179,10 +186,12 @@ static void remark_by_reason(struct comparison *comparison, const struct strings
 
 static void remark_qualities(struct comparison *comparison)
 {
-    struct strings clashes = {0}, of_both = {0}, of_base = {0}, of_other = {0};
+    struct strings clashes = {0}, roundings = {0}, of_both = {0}, of_base = {0}, of_other = {0};
     for (size_t i = 0; i < comparison->metrics.count; i++) {
         const struct metric_comparison *metric = &comparison->metrics.items[i];
         APPEND(&clashes) = metric->verdict == VERDICT_NONE ? metric->no_ratio : NULL;
+        APPEND(&roundings) =
+            metric->coarse ? "many values are equal, and the interval leaves out their rounding" : NULL;
         const char *base = weakness_of(&metric->base), *other = weakness_of(&metric->other);
         const bool alike = text_equal(base, other);
         APPEND(&of_both) = alike ? base : NULL;
@@ -190,10 +199,12 @@ static void remark_qualities(struct comparison *comparison)
         APPEND(&of_other) = alike ? NULL : other;
     }
     remark_by_reason(comparison, &clashes, "no ratio of ");
+    remark_by_reason(comparison, &roundings, "");
     remark_by_reason(comparison, &of_both, "both sides' ");
     remark_by_reason(comparison, &of_base, intern_printf("%s's ", comparison->base.name));
     remark_by_reason(comparison, &of_other, intern_printf("%s's ", comparison->other.name));
     strings_free(&clashes);
+    strings_free(&roundings);
     strings_free(&of_both);
     strings_free(&of_base);
     strings_free(&of_other);
@@ -250,7 +261,7 @@ static void hint_estimates(struct comparison *comparison)
         if (counting_of(sides[i]) != COUNTING_ESTIMATED)
             hints_add(&comparison->hints,
                       (struct hint){.purpose = "to compare instructions and IPC, both sides need estimates; run on "
-                                               "the machine that the label names",
+                                               "the machine that the label names, with the same --results as before",
                                     .command = estimating_command(sides[i], sides[1 - i])});
 }
 

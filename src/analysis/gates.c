@@ -12,6 +12,7 @@
 #include "analysis/side_runs.h"
 #include "base/intern.h"
 #include "record/ratios.h"
+#include "record/suites.h"
 
 /* 101 over 100 is not more than 1% worse, though a double says so. */
 #define ROUNDING 1e-12
@@ -165,9 +166,16 @@ static void judge_comparison(struct gate_results *results, struct gate_result re
         text_add(&reason, ", by the ratio alone");
     else
         text_printf(&reason, ", %s, 95%% interval %s", verdict_name(metric->verdict), interval_text(&metric->estimate));
+    if (metric->coarse)
+        text_add(&reason, ", of rounded times");
     if (result.outcome == GATE_INCONCLUSIVE)
         text_add(&reason, "; that is beyond the limit, and more runs would tell");
     add_result(results, result, text_finish(&reason));
+}
+
+static bool is_of_kernels_alone(const char *name)
+{
+    return metric_describe(name).higher_is_better || text_equal(name, "p95_s");
 }
 
 /* A label often holds kernels beside its command. Neither kind is held to a metric that only the other has. */
@@ -178,8 +186,20 @@ static bool concerns(const struct comparison *comparison, const char *name)
     const bool on_a_side = side_has_metric(&comparison->base, name) || side_has_metric(&comparison->other, name);
     if (comparison->is_kernel)
         return on_a_side && !text_equal(name, "wall_s");
-    const struct metric metric = metric_describe(name);
-    return on_a_side || !(metric.higher_is_better || text_equal(name, "p95_s"));
+    return on_a_side || !is_of_kernels_alone(name);
+}
+
+/* A job that died before it saved its build must not pass on the kernels that it measured. */
+static void refuse_missing_commands(struct gate_results *results, struct gate_result result,
+                                    const struct pairing *pairing)
+{
+    if (!pairing->items[0].is_kernel || is_of_kernels_alone(result.gate.metric))
+        return;
+    for (size_t i = 0; i < pairing->only_base.count; i++) {
+        result.workload = pairing->only_base.items[i];
+        if (!suite_of_workload(result.workload))
+            add_result(results, result, intern_printf("only %s ran it; --workload narrows a gate", pairing->base));
+    }
 }
 
 void gate_judge(struct gate_results *results, struct gate gate, const struct pairing *pairing)
@@ -194,4 +214,5 @@ void gate_judge(struct gate_results *results, struct gate gate, const struct pai
         judge_comparison(results, blank, &pairing->items[0]);
     for (size_t i = 0; i < pairing->failures.count; i++)
         add_result(results, blank, pairing->failures.items[i]);
+    refuse_missing_commands(results, blank, pairing);
 }

@@ -111,6 +111,10 @@ static void judge(struct metric_comparison *metric)
     metric->estimate = hodges_lehmann_ratio(base->items, base->count, other->items, other->count);
     if (isnan(metric->estimate.ratio))
         metric->no_ratio = "a run has the value zero";
+    /* Counts may well be equal, but times only by rounding. */
+    const size_t repeated = repeated_values(base->items, base->count) + repeated_values(other->items, other->count);
+    metric->coarse = metric->metric.unit == UNIT_SECONDS && !isnan(metric->estimate.low) &&
+                     3 * repeated >= base->count + other->count;
     metric->verdict = VERDICT_TOO_FEW;
     if (mann_whitney_least_p(base->count, other->count) >= SIGNIFICANCE)
         return;

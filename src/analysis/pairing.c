@@ -2,8 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/answer.h"
+#include "analysis/fairness.h"
 #include "analysis/matching.h"
 #include "analysis/metrics.h"
 #include "analysis/platform.h"
@@ -110,9 +112,18 @@ static void sum_up_suites(struct pairing *pairing)
 }
 
 struct shared_remark {
-    const char *text;
+    const char *topic, *text; /* the text is the first workload's */
+    bool varies;              /* the others have figures of their own */
     struct strings workloads;
 };
+
+static const char *shared_text(const struct shared_remark *remark)
+{
+    if (!remark->varies)
+        return remark->text;
+    return intern_printf("%s; %s has it%s", remark->topic, remark->workloads.items[0],
+                         remark->text + strlen(remark->topic));
+}
 
 static void merge_remarks(struct pairing *pairing)
 {
@@ -125,23 +136,26 @@ static void merge_remarks(struct pairing *pairing)
         const struct comparison *comparison = &pairing->items[i];
         for (size_t r = 0; r < comparison->remarks.count; r++) {
             const char *remark = comparison->remarks.items[r];
-            size_t place = map_get(&places, remark);
+            /* On a busy machine each of dozens of kernels has the same warning. */
+            const char *topic = comparison->is_kernel ? remark_topic(remark) : remark;
+            size_t place = map_get(&places, topic);
             if (!shared.items || place == MAP_ABSENT) {
                 place = shared.count;
-                map_put(&places, remark, place);
-                APPEND(&shared) = (struct shared_remark){.text = remark};
+                map_put(&places, topic, place);
+                APPEND(&shared) = (struct shared_remark){.topic = topic, .text = remark};
             }
+            shared.items[place].varies |= !text_equal(shared.items[place].text, remark);
             APPEND(&shared.items[place].workloads) = comparison->workload;
         }
         for (size_t h = 0; h < comparison->hints.count; h++)
             hints_add(&pairing->hints, comparison->hints.items[h]);
     }
     for (size_t i = 0; i < shared.count; i++) {
+        const char *text = shared_text(&shared.items[i]);
         if (shared.items[i].workloads.count >= pairing->count)
-            APPEND(&pairing->remarks) = shared.items[i].text;
+            APPEND(&pairing->remarks) = text;
         else
-            strings_printf(&pairing->remarks, "%s: %s", workloads_describe(&shared.items[i].workloads),
-                           shared.items[i].text);
+            strings_printf(&pairing->remarks, "%s: %s", workloads_describe(&shared.items[i].workloads), text);
         strings_free(&shared.items[i].workloads);
     }
     free(shared.items);

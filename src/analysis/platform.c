@@ -49,6 +49,16 @@ static double slowdown_of(const struct comparison *kernel)
     return kernel->is_kernel && rate ? 1 / rate->estimate.ratio : NAN;
 }
 
+static bool was_disturbed(const struct comparison *comparison)
+{
+    const struct side_runs *sides[] = {&comparison->base, &comparison->other};
+    for (size_t side = 0; side < LENGTH(sides); side++)
+        for (size_t i = 0; i < sides[side]->count; i++)
+            if (record_warning(sides[side]->items[i], "busy"))
+                return true;
+    return false;
+}
+
 static size_t take_control(struct comparison *command, const struct comparison *all, size_t count)
 {
     double sum = 0;
@@ -63,6 +73,7 @@ static size_t take_control(struct comparison *command, const struct comparison *
         }
         sum += log(slowdown_of(&all[i]));
         kernels++;
+        command->platform.control_disturbed |= was_disturbed(&all[i]);
     }
     command->platform.control = kernels ? exp(sum / (double)kernels) : NAN;
     return kernels;
@@ -77,6 +88,13 @@ static bool versions_differ(const struct comparison *command, const char *key)
 {
     return texts_agree(property_or_null(&command->base.median->versions, key),
                        property_or_null(&command->other.median->versions, key)) == AGREEMENT_DIFFERENT;
+}
+
+/* A measured run without a prepare line had none; of an imported one it is unknown. */
+static bool only_one_was_prepared(const struct comparison *command)
+{
+    const struct record *base = command->base.median, *other = command->other.median;
+    return !base->prepare != !other->prepare && (base->prepare ? other : base)->source == SOURCE_MEASURED;
 }
 
 /* What keeps the platform from being put down to the hypervisor. */
@@ -97,6 +115,8 @@ static struct strings other_causes(const struct comparison *command)
         APPEND(&causes) = "the different compilers";
     if (versions_differ(command, "commit"))
         APPEND(&causes) = "the different commits";
+    if (only_one_was_prepared(command))
+        APPEND(&causes) = "different amounts of work, since only one side has a prepare line";
     if (virtualisations_agree(base, other) == AGREEMENT_SAME)
         APPEND(&causes) =
             "disks, memory and the operating system, since both sides are virtualised alike or not at all";
@@ -106,21 +126,14 @@ static struct strings other_causes(const struct comparison *command)
     return causes;
 }
 
-static bool was_disturbed(const struct side_runs *side)
-{
-    for (size_t i = 0; i < side->count; i++)
-        if (record_warning(side->items[i], "busy"))
-            return true;
-    return false;
-}
-
 static void name_cause(struct comparison *command)
 {
     const struct machine *base = &command->base.newest->machine, *other = &command->other.newest->machine;
     const struct metric_comparison *wall = comparison_primary(command);
     const double control = command->platform.control;
     const struct ratio_estimate range = {.low = wall->estimate.low / control, .high = wall->estimate.high / control};
-    const char *is = range.low <= 1 && 1 <= range.high ? "would be" : "is";
+    const bool may_be_one = range.low <= 1 && 1 <= range.high;
+    const char *is = may_be_one || command->platform.control_disturbed ? "would be" : "is";
     struct strings causes = other_causes(command);
     struct text words = {0};
     command->platform.is_hypervisor = causes.count == 0;
@@ -136,9 +149,11 @@ static void name_cause(struct comparison *command)
     else
         text_printf(&words, ". Its inverse, %s, %s the hypervisor's cost: %s against bare metal.",
                     ratio_text(1 / command->platform.ratio).text, is, virtualisation_words(base));
-    if (range.low <= 1 && 1 <= range.high)
+    if (may_be_one)
         text_add(&words, " But it cannot be told from 1.");
-    if (was_disturbed(&command->base) || was_disturbed(&command->other))
+    if (command->platform.control_disturbed)
+        text_add(&words, " It is as far off as the control.");
+    if (was_disturbed(command))
         text_add(&words, " Other load disturbed some runs, and is part of it.");
     APPEND(&command->reasons) = text_finish(&words);
     strings_free(&causes);
@@ -206,9 +221,9 @@ static void hint_bench(struct comparison *command, const struct side_runs *side,
     struct text line = {0};
     text_printf(&line, "buildgauge bench %s os --label ", wanted->count ? strings_join(wanted, " ") : "pbs cpu/1");
     text_add_shell_word(&line, side->median->label);
-    hints_add(&command->hints,
-              (struct hint){.purpose = "to tell the processor's share from the platform's, run on each side's machine",
-                            .command = text_finish(&line)});
+    hints_add(&command->hints, (struct hint){.purpose = "to tell the processor's share from the platform's, run on "
+                                                        "each side's machine, with the same --results as before",
+                                             .command = text_finish(&line)});
 }
 
 static void hint_kernels(struct comparison *command, const struct selection *base_series,
@@ -239,9 +254,11 @@ void platform_explain(struct comparison *command, const struct comparison *all, 
     if (kernels)
         strings_printf(&command->reasons,
                        "Control %s: the slowdown of %zu single-threaded compute kernel%s, which is what the processor "
-                       "itself %s.",
+                       "itself %s.%s",
                        ratio_text(command->platform.control).text, kernels, plural(kernels),
-                       command->platform.control < 1 ? "gained" : "lost");
+                       command->platform.control < 1 ? "gained" : "lost",
+                       command->platform.control_disturbed ? " But other load disturbed kernels, so it may be far off."
+                                                           : "");
     if (applies && kernels) {
         command->platform.ratio = wall->estimate.ratio / command->platform.control;
         name_cause(command);

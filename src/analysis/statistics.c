@@ -252,6 +252,16 @@ void holm_adjust(double *p_values, size_t count)
     free(tests);
 }
 
+size_t repeated_values(const double *values, size_t count)
+{
+    const struct sorted copy = sorted_copy(values, count);
+    size_t repeated = 0;
+    for (size_t i = 1; i < count; i++)
+        repeated += copy.values[i] == copy.values[i - 1];
+    free(copy.values);
+    return repeated;
+}
+
 double lower_median(const double *values, size_t count)
 {
     if (!count)

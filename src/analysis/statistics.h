@@ -30,5 +30,8 @@ struct ratio_estimate hodges_lehmann_ratio(const double *base, size_t base_count
  * finding among them all. A NAN is no test: it stays, and does not count. */
 void holm_adjust(double *p_values, size_t count);
 
+/* How many values repeat another. */
+size_t repeated_values(const double *values, size_t count);
+
 /* The lower middle value; NAN if there is none. */
 double lower_median(const double *values, size_t count);

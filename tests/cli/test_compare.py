@@ -171,7 +171,7 @@ def test_what_else_differs_is_pointed_out(buildgauge):
 
 def test_interleaved_equals_need_no_remark(buildgauge):
     for label in "ab":
-        save(buildgauge, label, around(1), {"task_clock_s": 1}, batch="one", interleaved=True)
+        save(buildgauge, label, around(1), {"task_clock_s": around(1)}, batch="one", interleaved=True)
     assert first(buildgauge, "a", "b")["remarks"] == []
 
 

@@ -83,6 +83,16 @@ def test_a_rate_is_worse_when_lower_and_kernels_stand_beside_commands(buildgauge
     assert "neither side has bytes_per_s" in refusal(buildgauge, "bytes_per_s=1%")
 
 
+def test_kernels_do_not_pass_for_a_missing_build(buildgauge):
+    save(buildgauge, "a", [1], {"instructions": 100})
+    for label in "ab":
+        for rate in around(100):
+            save_kernel(buildgauge, label, "cpu/1", {"ops_per_s": rate, "ops": 100, "instructions": 5000})
+    assert "for make on b: only a ran it" in refusal(buildgauge, "instructions=1%")
+    assert outcomes(buildgauge, "instructions=1%", status=0, sides=("a", "b", "--workload", "cpu/1")) == ["passed"]
+    assert outcomes(buildgauge, "ops_per_s=1%", status=0) == ["passed"]
+
+
 def test_limits_are_taken_as_people_type_them(buildgauge):
     for label in "ab":
         save(buildgauge, label, around(1), {"task_clock_s": 1, "branch_misses": 5, "cpu/event=0x3c/": 5})

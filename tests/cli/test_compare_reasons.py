@@ -97,6 +97,22 @@ def test_another_compiler_is_not_the_hypervisor(buildgauge):
     assert "may hold the different compilers" in prose(buildgauge, "a", "b")
 
 
+def test_nor_is_a_forgotten_prepare_line(buildgauge):
+    save_machines(buildgauge, BARE, KVM, prepare="make clean")
+    assert "may hold different amounts of work" in prose(buildgauge, "a", "b")
+
+
+def test_a_control_taken_under_load_is_doubted_and_its_warning_told_once(buildgauge):
+    save_machines(buildgauge, BARE, KVM)
+    for workload, cpus in (("pbs/sha256", 2), ("cpu/1", 3)):
+        save_kernel(buildgauge, "b", workload, {"bytes_per_s": 1e8, "ops_per_s": 1e3}, machine=KVM, batch="later",
+                    warnings=[{"code": "busy", "text": f"others used {cpus} CPUs"}])
+    text = prose(buildgauge, "a", "b")
+    assert "it may be far off" in text and "That would be the hypervisor's cost" in text
+    assert text.count("has the warning") == 1
+    assert "cpu/1, pbs/sha256: b has the warning busy; cpu/1 has it in 1 of 1 run: others used 3 CPUs" in text
+
+
 def test_a_platform_within_the_noise_is_not_asserted(buildgauge):
     save_machines(buildgauge, BARE, KVM)
     save(buildgauge, "a", [8, 9, 10, 11, 12], batch="later", machine=BARE)

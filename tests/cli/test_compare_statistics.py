@@ -4,7 +4,7 @@ import random
 
 import numpy
 import pytest
-from comparing import document, save
+from comparing import around, document, prose, save
 from scipy import stats
 
 
@@ -40,12 +40,12 @@ def check(base, other, found, p_value):
     assert found["base"] == pytest.approx(sorted(base)[(len(base) - 1) // 2], rel=1e-14)
 
 
-def check_interval(base, other, found, method):
+def check_interval(base, other, found, method, margin=1e-11):
     """It holds just those ratios that the test does not reject."""
     def rejects(ratio):
         return stats.mannwhitneyu(numpy.array(other) / ratio, base, method=method).pvalue < 0.05
-    assert rejects(found["low"] * (1 - 1e-11)) and not rejects(found["low"] * (1 + 1e-11))
-    assert rejects(found["high"] * (1 + 1e-11)) and not rejects(found["high"] * (1 - 1e-11))
+    assert rejects(found["low"] * (1 - margin)) and not rejects(found["low"] * (1 + margin))
+    assert rejects(found["high"] * (1 + margin)) and not rejects(found["high"] * (1 - margin))
 
 
 def test_small_samples_are_exact(buildgauge):
@@ -61,6 +61,22 @@ def test_small_samples_with_ties_are_exact(buildgauge):
         exact = stats.permutation_test((ranks[:len(base)], ranks[len(base):]), lambda a, b, axis: a.sum(axis),
                                        vectorized=True, n_resamples=numpy.inf)
         check(base, other, found, exact.pvalue)
+        # The interval is that of the same runs with their ties broken.
+        chance = random.Random(0)
+        untied = [[value * (1 + 1e-7 * chance.random()) for value in side] for side in (base, other)]
+        check_interval(*untied, found, "exact", margin=1e-6)
+
+
+def test_rounded_times_are_not_taken_for_exact(buildgauge):
+    """GNU time's 0.20 and 0.21 may be 0.204 and 0.206."""
+    save(buildgauge, "a", [0.2] * 5, {"page_faults": 7})
+    save(buildgauge, "b", [0.21] * 5, {"page_faults": 8})
+    said = prose(buildgauge, "a", "b", "--max-regression", "wall_s=2%", status=1)
+    assert "1.050 to 1.050. But many runs have equal times" in said and "1.050, of rounded times" in said
+    assert "- wall time: many values are equal" in said
+    save(buildgauge, "c", around(0.2))
+    save(buildgauge, "d", around(0.21))
+    assert "round" not in prose(buildgauge, "c", "d")
 
 
 @pytest.mark.parametrize("draw", [smooth, tied])
