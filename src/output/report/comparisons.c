@@ -38,9 +38,11 @@ static void answer_command(struct page *page, const struct comparison *compariso
     page_answer(page, comparison->other.newest,
                 isnan(primary->estimate.ratio) ? "–" : ratio_in_words(primary->estimate.ratio),
                 intern_printf("%s, %s", primary->metric.title, verdict_in_words(primary, true)), tone_class(primary));
-    html(stream, "<div><p class=lead>");
-    html_sentences(stream, &comparison->answer);
-    html(stream, "<span class=aside>%s</span>", rank);
+    const struct strings *answer = &comparison->answer;
+    html(stream, "<div>");
+    for (size_t i = 0; i + 1 < answer->count; i++)
+        html(stream, "<p>%s</p>\n", answer->items[i]);
+    html(stream, "<p class=lead>%s <span class=aside>%s</span>", answer->items[answer->count - 1], rank);
     const struct quality quality = quality_combine(&primary->base.quality, &primary->other.quality);
     mark_words(stream, quality_describe(&quality));
     mark_compared_warnings(stream, comparison, 1);
@@ -148,8 +150,8 @@ bool section_comparisons(struct page *page, struct error *error)
     const bool sound = findings_add_steps(&findings, error);
     if (sound && (lineup.pairings.count || lineup.failures.count)) {
         page_section(page, "comparisons", "Comparisons");
-        html(page->body, "<p class=legend>Each dot is a run; a hollow one has a warning. The dashed line is the base's "
-                         "median, and the bracket is the 95%% interval of the ratio to it.</p>\n");
+        html(page->body, "<p class=legend>Each dot is a run, hollow if it has a warning. The dashed line is the base's "
+                         "median, and the bracket the ratio's 95%% interval.</p>\n");
         write_commands(page, &lineup, &findings);
         write_suites(page, &lineup.pairings);
         html_notes(page->body, &lineup.failures);

@@ -162,7 +162,8 @@ bool section_profiles(struct page *page, struct error *error)
         if (sound && profile.steps.count) {
             timeline_build(&profile.timeline, &profile.steps);
             step_totals_build(&profile.totals, &profile.steps, &profile.timeline);
-            write_profile(page, &profile, i < MOST_ANSWERS, BARS_IN_A_PAGE / shown);
+            const bool answers = i < MOST_ANSWERS && map_get(&page->answered, profile.series->id) == MAP_ABSENT;
+            write_profile(page, &profile, answers, BARS_IN_A_PAGE / shown);
             step_totals_free(&profile.totals);
             timeline_free(&profile.timeline);
         }
