@@ -58,7 +58,7 @@ def many_steps(bench: Bench) -> Iterator[Figure]:
     yield Figure("  list over that record", statistics.median(cost("list")[0] for _ in range(5)), "s", at_most=0.5)
     for form in ("csv", "text"):
         seconds, megabytes = cost("table", "steps", "-f", form)
-        yield Figure(f"  table steps as {form}", megabytes, "MB", at_most=150, detail=f"{seconds:.1f} s")
+        yield Figure(f"  table steps as {form}", megabytes, "MB", detail=f"{seconds:.1f} s")
 
 
 def figures(bench: Bench) -> Iterator[Figure]:

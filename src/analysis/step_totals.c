@@ -49,8 +49,8 @@ static struct step_total empty_total(enum step_kind kind, const char *name)
 void step_totals_build(struct step_totals *totals, const struct steps *steps, const struct timeline *timeline)
 {
     *totals = (struct step_totals){.all = empty_total(STEP_OTHER, NULL)};
-    for (enum step_kind kind = 0; kind < STEP_KIND_COUNT; kind++)
-        totals->kinds[kind] = empty_total(kind, NULL);
+    for (size_t kind = 0; kind < STEP_KIND_COUNT; kind++)
+        totals->kinds[kind] = empty_total((enum step_kind)kind, NULL);
     double *lone_s = alloc_zeroed(steps->count, sizeof *lone_s);
     for (size_t i = 0; timeline && i < timeline->lone.count; i++)
         lone_s[timeline->lone.items[i].step] += timeline->lone.items[i].end_s - timeline->lone.items[i].start_s;

@@ -213,7 +213,7 @@ static void print_failures(const struct summary *summary)
                    suspect);
     else if (!tools_only)
         print_line(summary, "  hint: if it fails only when profiled: setuid programs, debuggers and sanitizers' leak "
-"checks do not work under ptrace");
+                            "checks do not work under ptrace");
     free(blamed.items);
 }
 

@@ -205,7 +205,7 @@ bool follow_command(struct tasks *tasks, struct child *child, const char *progra
     pthread_sigmask(SIG_SETMASK, &all, &usual);
     struct follower follower = {.tasks = tasks, .child = child, .program = program, .done_fd = eventfd(0, EFD_CLOEXEC)};
     const int suspend_fd = signalfd(-1, &suspend, SFD_CLOEXEC);
-    pthread_t tracer;
+    pthread_t tracer = {0};
     const int failure =
         follower.done_fd < 0 || suspend_fd < 0 ? errno : pthread_create(&tracer, NULL, run_tracer, &follower);
     if (!failure) {

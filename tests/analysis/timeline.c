@@ -77,7 +77,8 @@ static void check_lanes(const struct steps *steps, const struct timeline *timeli
         for (size_t b = 0; b < a; b++) {
             const struct step *one = &steps->items[a], *other = &steps->items[b];
             const struct placement *place = &timeline->placements[a], *other_place = &timeline->placements[b];
-            if (place->lane == other_place->lane && one->start_s < step_end_s(other) && other->start_s < step_end_s(one))
+            if (place->lane == other_place->lane && one->start_s < step_end_s(other) &&
+                other->start_s < step_end_s(one))
                 ck_assert(place->depth > other_place->depth && step_end_s(one) <= step_end_s(other));
         }
     }
