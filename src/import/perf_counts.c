@@ -69,9 +69,8 @@ static void take_repeat(struct importing *importing, struct tally *tally, const 
 static void forget(struct perf_counts *counts)
 {
     measurements_free(&counts->times);
-    struct tally *tallies = counts->items;
-    *counts = (struct perf_counts){0};
-    free(tallies);
+    free(counts->items);
+    memset(counts, 0, sizeof *counts);
 }
 
 void perf_counts_begin(struct perf_counts *counts, struct importing *importing, const char *at)
