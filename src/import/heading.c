@@ -177,6 +177,9 @@ static bool has_own_line(const char *at, const char *end, const char *earliest, 
 const char *heading_read(const char *at, const char *earliest, struct heading *heading)
 {
     const char *start = at + strspn(at, "(*`\"");
+    /* In lower case most first words are also a log's: int, core, atom. A name is then found at its family. */
+    if (*start >= 'a' && !strchr("erx", *start) && !is_digit(start[1]))
+        return NULL;
     bool in_full = true;
     const char *end = read_raspberry_pi(start, &heading->machine);
     if (!end)

@@ -79,7 +79,7 @@ static const char *take_preamble(struct speed *speed, struct importing *importin
         "The 'numbers' are in 1000s of bytes per second processed.",
     };
     for (size_t i = 0; i < LENGTH(patterns); i++) {
-        const char *end = lower_case(*at) == lower_case(*patterns[i]) ? scan(at, patterns[i]) : NULL;
+        const char *end = may_match(at, patterns[i]) ? scan(at, patterns[i]) : NULL;
         if (!end)
             continue;
         enter_preamble(speed, importing, at);

@@ -61,6 +61,8 @@ static void note(struct pbs *pbs, size_t test, enum form form, double speed)
 
 static const char *take_speed(struct pbs *pbs, struct importing *importing, const char *at, size_t test)
 {
+    if (!may_match(at, tests[test].progress) && !may_match(at, tests[test].table))
+        return NULL;
     const char *name = scan(at, tests[test].progress);
     const enum form form = name ? FORM_PROGRESS : FORM_SUMMARY;
     if (!name && !(name = scan(at, tests[test].table)))

@@ -118,10 +118,12 @@ static const char *scan_tail(const char *at, struct perf_row *row)
 /* `12 branches` is also English, so a first row needs more than an event's name. */
 static bool is_first_row(const char *at, const struct row_text *text, const char *end)
 {
+    const char *next = skip_blanks(end);
+    if (*at != '<' && is_letter(*next) && next == skip_spaces(end) && !scan(next, "CPU") && !is_digit(next[1]))
+        return false;
     const bool generic = perf_event_is_generic(text->event, end);
     if (!generic && !(*at == '<' && perf_event_is_plausible(text->event, end)))
         return false;
-    const char *next = skip_blanks(end);
     const bool is_english = strspn(text->event, "abcdefghijklmnopqrstuvwxyz") == (size_t)(end - text->event);
     if (*at == '<' || scan_comment(next) || scan(next, "(msec)") || scan(next, "(~+-") || starts_row_or_times(next))
         return true;

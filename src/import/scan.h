@@ -30,6 +30,14 @@ const char *skip_digits(const char *at);
  *   %w is any word, %% a per cent sign, and $ the end of a word.
  * A double's pointer may be NULL. On a mismatch some may have been set. */
 const char *scan(const char *at, const char *pattern, ...);
+/* Whether the letters that start the pattern are there: far cheaper than a scan that fails. */
+static inline bool may_match(const char *at, const char *pattern)
+{
+    for (; is_letter(*pattern); at++, pattern++)
+        if ((*at | 0x20) != (*pattern | 0x20))
+            return false;
+    return true;
+}
 /* Whether the text from `start` to `end` is one of the words, which have a space between them, in any letter case. */
 bool is_one_of(const char *start, const char *end, const char *words);
 /* Interned, with every run of blanks as one space, and none at either end. */

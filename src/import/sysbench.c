@@ -282,7 +282,7 @@ static const char *take_words(void *state, struct importing *importing, const ch
     struct sysbench *run = state;
     const bool inside = run->open && !run->known[LAST_LINE] && import_gap(importing) <= LONGEST_GAP;
     for (const struct phrase *phrase = phrases; phrase < phrases + LENGTH(phrases); phrase++) {
-        if (!inside && (!phrase->opens || lower_case(*at) != lower_case(*phrase->pattern)))
+        if (!inside && (!phrase->opens || !may_match(at, phrase->pattern)))
             continue;
         double value = 0;
         const char *end = scan_phrase(at, phrase, &value);

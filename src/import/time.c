@@ -191,9 +191,6 @@ static const char *scan_dialect(const char *at, const char *unread, struct timin
     const char *(*const by_word[])(const char *, struct timing *) = {scan_posix, scan_gnu_verbose};
     const char *(*const by_number[])(const char *, struct timing *) = {scan_bsd, scan_gnu, scan_csh};
     const bool number = is_digit(*at);
-    /* Every dialect has a letter after its first number. */
-    if (number && !is_letter(*skip_blanks(at + strspn(at, "0123456789.,:"))))
-        return NULL;
     for (size_t i = 0; i < (number ? LENGTH(by_number) : LENGTH(by_word)); i++) {
         struct timing attempt = *timing;
         const char *end = (number ? by_number : by_word)[i](at, &attempt);
@@ -231,9 +228,21 @@ static void add_record(struct importing *importing, const struct timing *timing)
                       "the maximum resident set size is left out: it is in KiB on BSD, but in bytes on macOS");
 }
 
+/* Spares most words of a log the attempts. */
+static bool may_start_dialect(const char *at)
+{
+    if (!is_digit(*at))
+        return lower_case(*at) != 'c' || lower_case(at[3]) == 'm';
+    while (is_digit(*at) || *at == '.' || *at == ',' || *at == ':')
+        at++;
+    return is_letter(*at) || lower_case(*skip_blanks(at)) == 'r';
+}
+
 static const char *take_words(void *state, struct importing *importing, const char *at)
 {
     (void)state;
+    if (!may_start_dialect(at))
+        return NULL;
     struct timing timing = {.start = at,
                             .wall_s = NAN,
                             .user_s = NAN,

@@ -38,6 +38,7 @@ def test_a_page_is_split_and_loses_neither_table_nor_output(buildgauge):
     ("== AMD EPYC 7543 32-Core Processor ==", "EPYC 7543"),
     ("**Ryzen 7 5800x**", "Ryzen 7 5800X"),
     ("On my Xeon Gold 6140, 64 GB:", "Xeon Gold 6140"),
+    ("amd ryzen 7 5800x", "Ryzen 7 5800X"),
     ("Apple M2 Max", "M2 Max"),
     ("Intel(R) Xeon(R) CPU @ 2.20GHz", "Xeon"),
     ("Intel(R) N100", "N100"),
