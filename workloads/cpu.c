@@ -19,6 +19,8 @@ static uint64_t wide_remainder(uint64_t dividend, uint64_t divisor)
     __asm__("divq %2" : "+a"(dividend), "+&d"(remainder) : "r"(divisor) : "cc");
     return remainder;
 #else
+    /* A divisor that the compiler knows would become a multiplication. */
+    __asm__("" : "+r"(divisor));
     return dividend % divisor;
 #endif
 }
