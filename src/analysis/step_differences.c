@@ -156,8 +156,9 @@ static void judge(struct step_differences *differences, struct histories *histor
         irregular +=
             history->base_runs + history->other_runs < histories->run_count && !came_or_went(histories, history);
     }
-    differences->tested_count = test_the_promising(histories, least_p);
     differences->enough_runs = least_p <= mann_whitney_least_p(RUNS_TO_CONFIRM_STEPS, RUNS_TO_CONFIRM_STEPS);
+    if (differences->enough_runs)
+        differences->tested_count = test_the_promising(histories, least_p);
     for (size_t i = 0; i < histories->count; i++) {
         const struct history *history = &histories->items[i];
         struct step_difference found = history->difference;
@@ -166,7 +167,7 @@ static void judge(struct step_differences *differences, struct histories *histor
         differences->base_total += found.base;
         if (came_or_went(histories, history)) {
             found.change = history->base_runs ? STEP_GONE : STEP_NEW;
-            found.confirmed = (double)(irregular + 1) * least_p < SIGNIFICANCE;
+            found.confirmed = differences->enough_runs && (double)(irregular + 1) * least_p < SIGNIFICANCE;
             APPEND(differences) = found;
         } else if (fabs(found.other - found.base) > least_relative_change * found.base) {
             found.change = found.other > found.base ? STEP_HIGHER : STEP_LOWER;

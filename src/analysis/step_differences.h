@@ -21,7 +21,7 @@ struct step_differences {
     struct quality quality;
     double base_total;
     size_t step_count, tested_count;
-    bool enough_runs;
+    bool enough_runs; /* else nothing is tested or confirmed */
 };
 
 enum { RUNS_TO_CONFIRM_STEPS = 5 };

@@ -3,10 +3,9 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/files.h"
-#include "base/intern.h"
+#include "machine/cgroup.h"
 #include "machine/probe.h"
 
 /* Takes a list such as `0-3,8`. */
@@ -57,30 +56,8 @@ static double quota_v2(const char *folder)
     return quota > 0 ? quota / strtod(period, NULL) : NAN;
 }
 
-/* In a container the group's own folder is mounted at the top, where the climb ends. */
-static double tightest_quota(const char *root, const char *mount, char *group, double (*quota_of)(const char *))
-{
-    double tightest = NAN;
-    for (char *end = strcmp(group, "/") == 0 ? group : strchr(group, '\0'); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        tightest = fmin(tightest, quota_of(intern_printf("%s%s%s", root, mount, group)));
-    }
-    return tightest;
-}
-
 double cpus_quota(const char *root)
 {
-    char *groups = file_read_small("%s/proc/self/cgroup", root);
-    double quota = NAN;
-    for (char *rest = groups; rest;) {
-        char *group = strsep(&rest, "\n");
-        strsep(&group, ":");
-        const char *controllers = strsep(&group, ":");
-        if (group && !*controllers)
-            quota = fmin(quota, tightest_quota(root, "/sys/fs/cgroup", group, quota_v2));
-        else if (group && strstr(intern_printf(",%s,", controllers), ",cpu,"))
-            quota = fmin(quota, tightest_quota(root, "/sys/fs/cgroup/cpu", group, quota_v1));
-    }
-    free(groups);
+    const double quota = cgroup_tightest_limit(root, "cpu", quota_v1, quota_v2);
     return isfinite(quota) ? quota : 0;
 }

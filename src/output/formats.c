@@ -6,11 +6,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-// clang-format off
-#pragma weak format_mediawiki
-#pragma weak format_xlsx
-// clang-format on
-
 static const struct format *const formats[] = {&format_text,      &format_csv,  &format_markdown,
                                                &format_mediawiki, &format_json, &format_xlsx};
 

@@ -169,7 +169,7 @@ static void print_safe_jobs(const struct summary *summary, double memory_bytes)
         print_line(summary, "-j%.0f is safe, a job for each CPU: the %zu largest at once would fit %s.", cpus, jobs,
                    room);
     else
-        print_line(summary, "-j%zu is safe, and more is not: only so many of the largest jobs fit %s.", jobs, room);
+        print_line(summary, "-j%zu is safe, and more may not be: only so many of the largest jobs fit %s.", jobs, room);
 }
 
 static void print_memory(const struct summary *summary, double memory_bytes)

@@ -1,14 +1,5 @@
 #include "table/tables.h"
 
-// clang-format off
-#pragma weak table_pbs
-#pragma weak table_server
-#pragma weak table_speed
-#pragma weak table_filters
-#pragma weak table_os
-#pragma weak table_steps
-// clang-format on
-
 const struct table *const tables[] = {
     &table_summary, &table_build, &table_pbs,  &table_server, &table_speed,
     &table_filters, &table_os,    &table_runs, &table_steps,
