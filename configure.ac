@@ -29,6 +29,7 @@ BG_REQUIRE_MODULE([CRYPTO], [libcrypto >= 3.0], [libssl-dev])
 BG_REQUIRE_MODULE([ZSTD], [libzstd >= 1.4], [libzstd-dev])
 BG_REQUIRE_MODULE([LZ4], [liblz4], [liblz4-dev])
 BG_REQUIRE_MODULE([ZLIB], [zlib], [zlib1g-dev])
+BG_QUICK_START
 BG_TEST_TOOLS
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])

@@ -15,7 +15,7 @@ declare -A packages=(
         man-db bash-completion"
     [pmu]="python3-pytest qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross cpio"
     [benchmark]="python3 hyperfine time openssl sysbench valgrind"
-    [fuzz]="clang"
+    [fuzz]="clang libclang-rt-dev"
 )
 
 note() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }

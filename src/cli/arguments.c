@@ -79,8 +79,7 @@ static bool refuse_command(const char *typed, struct error *error)
 {
     struct strings names = {0};
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i])
-            APPEND(&names) = commands[i]->name;
+        APPEND(&names) = commands[i]->name;
     const char *nearest = nearest_names(typed, &names);
     strings_free(&names);
     error_set(error, "there is no command '%s'", typed);

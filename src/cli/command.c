@@ -9,7 +9,7 @@ const size_t command_count = LENGTH(commands);
 const struct command *command_find(const char *name)
 {
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i] && text_equal(commands[i]->name, name))
+        if (text_equal(commands[i]->name, name))
             return commands[i];
     return NULL;
 }

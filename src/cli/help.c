@@ -41,8 +41,7 @@ static void print_overview(FILE *stream)
                 "       buildgauge SUBCOMMAND [OPTION...] [ARG...]\n\n"
                 "What a build cost the CPU, where that went, and why it is slower there than here.\n\nCommands:");
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i])
-            print_entry(stream, intern_printf("  %s", commands[i]->name), COMMAND_WIDTH, commands[i]->summary);
+        print_entry(stream, intern_printf("  %s", commands[i]->name), COMMAND_WIDTH, commands[i]->summary);
     print_lines(stream, "",
                 "\nExample:\n  buildgauge -r 3 -p 'make clean' --csv builds.csv -- make -j8\n\n"
                 "Each command has its own --help.");

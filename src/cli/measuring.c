@@ -273,7 +273,7 @@ void measuring_summarise(struct measuring *measuring, bool can_estimate)
     selection_free(&usable);
 }
 
-bool measuring_conclude(struct measuring *measuring, struct error *error)
+static bool compare_and_export(const struct measuring *measuring, struct error *error)
 {
     struct selection usable = usable_series(measuring);
     const bool compares = usable.count > 1 && usable.items[0]->first->label == measuring->variants[0].label;
@@ -283,6 +283,16 @@ bool measuring_conclude(struct measuring *measuring, struct error *error)
     concluded &= csv_file_append(measuring->options, &table_build, &usable, error);
     selection_free(&usable);
     return concluded;
+}
+
+bool measuring_conclude(const struct measuring *measuring, bool sound, struct error *error)
+{
+    if (sound)
+        return compare_and_export(measuring, error);
+    struct error lesser;
+    if (!compare_and_export(measuring, &lesser))
+        say_error(&lesser);
+    return false;
 }
 
 void measuring_close(struct measuring *measuring)

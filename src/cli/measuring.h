@@ -32,8 +32,9 @@ bool measuring_open(struct measuring *measuring, const struct options *options, 
 bool measuring_repeat(struct measuring *measuring, run_method *method, void *context, struct error *error);
 /* Shows each series on standard error, and the hint on missing counters. */
 void measuring_summarise(struct measuring *measuring, bool can_estimate);
-/* Compares the variants, and adds the rows to --csv. */
-bool measuring_conclude(struct measuring *measuring, struct error *error);
+/* Compares the variants, and adds the rows to --csv. The finished runs stand even if the measuring was not `sound`,
+ * and `error` then keeps its cause. */
+bool measuring_conclude(const struct measuring *measuring, bool sound, struct error *error);
 void measuring_close(struct measuring *measuring);
 
 /* For a pass of one's own: */

@@ -82,7 +82,7 @@ static bool measure(struct measuring *measuring, struct profiler *profiler, stru
     measuring_summarise(measuring, false);
     struct error of_showing;
     const bool shown = show_profiles(measuring, &of_showing);
-    const bool concluded = repeated && measuring_conclude(measuring, error);
+    const bool concluded = measuring_conclude(measuring, repeated, error);
     if (!shown && concluded)
         *error = of_showing;
     else if (!shown)

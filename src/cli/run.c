@@ -3,7 +3,6 @@
 #include "cli/measuring.h"
 #include "measure/signals.h"
 #include "measure/valgrind_pass.h"
-#include "output/messages.h"
 
 static bool measure(struct measuring *measuring, struct error *error)
 {
@@ -15,13 +14,7 @@ static bool measure(struct measuring *measuring, struct error *error)
     const bool amended = !estimate || !all_ran || estimating_amend(&estimating, measuring, error);
     estimating_free(&estimating);
     measuring_summarise(measuring, !estimate);
-    if (amended)
-        return repeated && measuring_conclude(measuring, error);
-    /* The timed runs stand without their estimate. */
-    struct error lesser;
-    if (!measuring_conclude(measuring, &lesser))
-        say_error(&lesser);
-    return false;
+    return measuring_conclude(measuring, repeated && amended, error);
 }
 
 static bool run(const struct options *options, int *status, struct error *error)

@@ -44,8 +44,7 @@ static bool refuse_table(const char *name, struct error *error)
 {
     struct strings names = {0};
     for (size_t i = 0; i < table_count; i++)
-        if (tables[i])
-            APPEND(&names) = tables[i]->name;
+        APPEND(&names) = tables[i]->name;
     if (name)
         error_set(error, "there is no table '%s'", name);
     else

@@ -13,7 +13,7 @@ void turns_arrange(size_t *order, size_t count, uint64_t round, uint64_t *random
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        const size_t place = (size_t)(random_next(random) % (i + 1));
+        const size_t place = round ? (size_t)(random_next(random) % (i + 1)) : i;
         order[i] = order[place];
         order[place] = i;
     }

@@ -12,12 +12,11 @@ static const struct format *const formats[] = {&format_text,      &format_csv,  
 const struct format *format_named(const char *name, struct error *error)
 {
     for (size_t i = 0; i < LENGTH(formats); i++)
-        if (formats[i] && strcasecmp(formats[i]->name, name) == 0)
+        if (strcasecmp(formats[i]->name, name) == 0)
             return formats[i];
     struct strings names = {0};
     for (size_t i = 0; i < LENGTH(formats); i++)
-        if (formats[i])
-            APPEND(&names) = formats[i]->name;
+        APPEND(&names) = formats[i]->name;
     error_set(error, "there is no format '%s'", name);
     error_set_hint(error, "the formats are %s", strings_join(&names, ", "));
     strings_free(&names);
@@ -28,7 +27,7 @@ const struct format *format_of_file(const char *path)
 {
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < LENGTH(formats); i++)
-        for (size_t e = 0; formats[i] && e < LENGTH(formats[i]->endings) && formats[i]->endings[e]; e++)
+        for (size_t e = 0; e < LENGTH(formats[i]->endings) && formats[i]->endings[e]; e++)
             if (strcasecmp(formats[i]->endings[e], ending) == 0)
                 return formats[i];
     return &format_text;

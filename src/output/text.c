@@ -73,6 +73,7 @@ static struct libscols_table *new_table(struct layout *layout, const struct show
     struct libscols_table *table = alloc_checked(scols_new_table());
     scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
     scols_table_set_column_separator(table, "  ");
+    /* Outside a UTF-8 locale, libsmartcols never finishes wrapping a cell that is not ASCII, unless it escapes it. */
     scols_table_enable_noencoding(table, MB_CUR_MAX > 1);
     scols_table_enable_noheadings(table, !headed);
     scols_table_set_stream(table, layout->output->stream);

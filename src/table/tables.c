@@ -9,7 +9,7 @@ const size_t table_count = LENGTH(tables);
 const struct table *table_find(const char *name)
 {
     for (size_t i = 0; i < table_count; i++)
-        if (tables[i] && text_equal(tables[i]->name, name))
+        if (text_equal(tables[i]->name, name))
             return tables[i];
     return NULL;
 }
@@ -29,8 +29,6 @@ bool table_make_all(const struct selection *selection, struct grids *grids, stru
 {
     for (size_t i = 0; i < table_count; i++) {
         struct grid grid;
-        if (!tables[i])
-            continue;
         const bool made = table_make(tables[i], selection, &grid, error);
         if (made && grid.rows.count)
             APPEND(grids) = grid;

@@ -156,3 +156,10 @@ def test_a_newer_format_is_named(buildgauge):
     assert "format 7" in buildgauge("list", status=2).stderr
     buildgauge.save({"wall_s": 2})
     assert [row["wall_s"] for row in buildgauge.rows("table", "runs")] == ["2"]
+
+
+@pytest.mark.parametrize("command", ["run", "profile"])
+def test_the_finished_runs_reach_the_csv_when_a_later_prepare_fails(buildgauge, command):
+    done = buildgauge(command, "-r", "3", "-p", "mkdir once", "--csv", "builds.csv", "--", "true", status=125)
+    assert "--prepare 'mkdir once' failed" in done.stderr
+    assert len((buildgauge.folder / "builds.csv").read_text().splitlines()) == 2

@@ -1,6 +1,8 @@
 import json
-import re
 import os
+import re
+import shutil
+import subprocess
 
 import pytest
 
@@ -171,3 +173,13 @@ def test_a_long_table_stays_aligned(buildgauge):
         buildgauge.save({"wall_s": n * n}, batch=str(n), machine={"model": "wide model" if n == 1100 else "a"})
     lines = buildgauge("table", "build").stdout.splitlines()
     assert len(lines) == 1201 and len(set(map(len, lines))) == 1
+
+
+def test_text_that_is_not_ascii_is_shown_on_a_machine_without_locales(buildgauge):
+    hidden = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount -t tmpfs none /usr/lib/locale && exec "$@"', "-"]
+    if subprocess.run([*hidden, "true"], capture_output=True).returncode:
+        pytest.skip("hiding the locales needs a mount namespace")
+    buildgauge.save({"wall_s": 1.5}, label="größe " * 30)
+    program, buildgauge.program = buildgauge.program, shutil.which("timeout")
+    shown, status = buildgauge.on_terminal("--foreground", "20", *hidden, str(program), "list", columns=60)
+    assert status == 0 and "make" in shown

@@ -18,16 +18,26 @@ START_TEST(every_variant_takes_every_place_equally_often)
     }
 }
 
-START_TEST(no_variant_tends_to_start)
+START_TEST(no_variant_tends_to_start_a_later_block)
 {
     uint64_t random = 5;
     size_t order[3] = {0}, starts[3] = {0};
     for (size_t i = 0; i < 3000; i++) {
-        turns_arrange(order, 3, 0, &random);
+        turns_arrange(order, 3, 3 * (i + 1), &random);
         starts[order[0]]++;
     }
     for (size_t i = 0; i < 3; i++)
         ck_assert(starts[i] > 900 && starts[i] < 1100);
 }
 
-SUITE(every_variant_takes_every_place_equally_often, no_variant_tends_to_start)
+START_TEST(the_first_round_keeps_the_given_order)
+{
+    uint64_t random = 7;
+    size_t order[MOST] = {0};
+    turns_arrange(order, MOST, 0, &random);
+    for (size_t place = 0; place < MOST; place++)
+        ck_assert_uint_eq(order[place], place);
+}
+
+SUITE(every_variant_takes_every_place_equally_often, no_variant_tends_to_start_a_later_block,
+      the_first_round_keeps_the_given_order)

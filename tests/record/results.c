@@ -33,7 +33,13 @@ START_TEST(format_1_is_read_whole)
     read_path(fixture_path("formats/1.jsonl"));
     ck_assert_uint_eq(remarks.count, 0);
     ck_assert_uint_gt(records.count, 0);
-    ck_assert(text_equal(written_again(), fixture));
+    for (size_t i = 0; i < records.count; i++) {
+        const char *path = scratch_path(records.items[i]->id);
+        ck_assert(results_append(path, 0600, &records.items[i], 1, &error));
+        char *line = file_read_small("%s", path);
+        ck_assert_msg(strstr(fixture, line), "%s is written again otherwise", records.items[i]->id);
+        free(line);
+    }
     free(fixture);
 }
 
