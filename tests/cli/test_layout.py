@@ -1,0 +1,30 @@
+"""Includes run one way, as docs/architecture.md draws it."""
+import re
+
+NEXT_DOWN = {
+    "cli": ["profile", "import", "output"],
+    "profile": ["measure"],
+    "measure": ["counters", "machine", "workloads"],
+    "counters": ["record"],
+    "machine": ["record"],
+    "workloads": ["base"],
+    "import": ["record"],
+    "output": ["table"],
+    "table": ["analysis"],
+    "analysis": ["record"],
+    "record": ["base"],
+    "base": [],
+}
+
+
+def may_include(folder):
+    return {folder}.union(*map(may_include, NEXT_DOWN[folder]))
+
+
+def test_includes_run_one_way(buildgauge):
+    assert {path.name for path in (buildgauge.source / "src").iterdir()} | {"workloads"} == NEXT_DOWN.keys()
+    for folder in NEXT_DOWN:
+        files = list((buildgauge.source / ("" if folder == "workloads" else "src") / folder).rglob("*.[ch]"))
+        assert files
+        for path in files:
+            assert set(re.findall(r'#include "(\w+)/', path.read_text())) <= may_include(folder), path
