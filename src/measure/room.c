@@ -10,26 +10,41 @@
 
 #include "base/files.h"
 #include "base/number.h"
+#include "base/text.h"
 
-/* The `Key: 123 kB` of a file of /proc, which this frees; NAN if it is not there. */
-static double take_kilobytes(char *text, const char *key)
+struct controller {
+    const char *mount, *limit_file;
+    const char *held_key; /* in memory.stat: what the group's processes hold, without the caches */
+};
+
+static const struct controller cgroup_v1 = {
+    .mount = "/sys/fs/cgroup/memory", .limit_file = "memory.limit_in_bytes", .held_key = "total_rss "};
+static const struct controller cgroup_v2 = {.mount = "/sys/fs/cgroup", .limit_file = "memory.max", .held_key = "anon "};
+
+/* The number on the line that starts with `key`; NAN if there is none. Frees the text. */
+static double take_number(char *text, const char *key)
 {
-    const char *found = text ? strstr(text, key) : NULL;
-    const double bytes = found ? strtod(found + strlen(key), NULL) * 1024 : NAN;
+    double number = NAN;
+    for (char *rest = text, *line; isnan(number) && (line = strsep(&rest, "\n"));)
+        if (text_starts_with(line, key))
+            number = strtod(line + strlen(key), NULL);
     free(text);
-    return bytes;
+    return number;
 }
 
-/* The lowest limit of a group and those above it. Cuts `group` short. */
-static double tightest_limit(const char *root, const char *mount, char *group, const char *file)
+/* The least that a group or one above it has left. Cuts `group` short. */
+static double room_in_group(const char *root, const struct controller *controller, char *group)
 {
     double tightest = INFINITY;
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
-        char *text = file_read_small("%s%s%s/%s", root, mount, group, file);
+        char *text = file_read_small("%s%s%s/%s", root, controller->mount, group, controller->limit_file);
         double limit;
-        if (text && parse_real(text, &limit))
-            tightest = fmin(tightest, limit);
+        if (text && parse_real(text, &limit)) {
+            const double held = take_number(file_read_small("%s%s%s/memory.stat", root, controller->mount, group),
+                                            controller->held_key);
+            tightest = fmin(tightest, fmax(0, limit - fmax(0, held)));
+        }
         free(text);
     }
     return tightest;
@@ -37,15 +52,14 @@ static double tightest_limit(const char *root, const char *mount, char *group, c
 
 double room_in_memory(const char *root)
 {
-    double room = fmin(INFINITY, take_kilobytes(file_read_small("%s/proc/meminfo", root), "MemAvailable:"));
+    double room = fmin(INFINITY, 1024 * take_number(file_read_small("%s/proc/meminfo", root), "MemAvailable:"));
     char *groups = file_read_small("%s/proc/self/cgroup", root);
     for (char *rest = groups, *line; (line = strsep(&rest, "\n"));) {
         char *version1 = strstr(line, ":memory:");
         if (version1)
-            room = fmin(room, tightest_limit(root, "/sys/fs/cgroup/memory", version1 + strlen(":memory:"),
-                                             "memory.limit_in_bytes"));
+            room = fmin(room, room_in_group(root, &cgroup_v1, version1 + strlen(":memory:")));
         else if (strncmp(line, "0::", 3) == 0)
-            room = fmin(room, tightest_limit(root, "/sys/fs/cgroup", line + 3, "memory.max"));
+            room = fmin(room, room_in_group(root, &cgroup_v2, line + 3));
     }
     free(groups);
     return room;
@@ -55,7 +69,7 @@ static double left_under(const struct rlimit *limit, const char *used_key)
 {
     if (limit->rlim_cur == RLIM_INFINITY)
         return INFINITY;
-    const double used = take_kilobytes(file_read_small("/proc/self/status"), used_key);
+    const double used = 1024 * take_number(file_read_small("/proc/self/status"), used_key);
     return fmax(0, (double)limit->rlim_cur - fmax(0, used));
 }
 
