@@ -15,11 +15,15 @@
 #include "measure/usage.h"
 #include "record/suites.h"
 
+/* Less waiting than this is no disturbance. Some sandboxes account CPU time in ticks of 10 ms. */
+static const double least_wait_s = 0.03, least_wait_share = 0.1;
+
 /* What one timed loop gave. */
 struct stretch {
     struct tally tally;
     double wall_s, p95_s;
     struct rusage usage;
+    struct load load_before, load_after;
 };
 
 bool job_open(struct open_job *open, struct job *job, struct error *error)
@@ -78,6 +82,7 @@ static bool run_stretch(const struct open_job *open, struct extent extent, struc
     if (!begin_run(open, error))
         return false;
     struct latencies *latencies = open->job->workload->times_each_pass ? latencies_new() : NULL;
+    stretch->load_before = load_sample("");
     const struct rusage before = usage_so_far();
     if (counters)
         counters_start(counters);
@@ -87,6 +92,7 @@ static bool run_stretch(const struct open_job *open, struct extent extent, struc
     if (counters)
         counters_stop(counters);
     stretch->usage = usage_since(&before);
+    stretch->load_after = load_sample("");
     stretch->p95_s = latencies ? latencies_percentile(latencies, 0.95) : NAN;
     free(latencies);
     return passed;
@@ -130,13 +136,38 @@ static void put_rates(const struct workload *workload, const struct stretch *str
     }
 }
 
-static void judge_stretch(struct record *record, const struct load *before, const struct load *after,
-                          const struct workload *workload)
+static void judge_stretch(struct record *record, const struct stretch *stretch, const struct workload *workload)
 {
     /* The kernel's own threads do much of a disk's work, and would be taken for other programs. */
     const struct load unknown = {0};
     const bool by_disk = workload->disk_use != DISK_UNTIMED;
-    judge_run(record, by_disk ? &unknown : before, by_disk ? &unknown : after);
+    judge_run(record, by_disk ? &unknown : &stretch->load_before, by_disk ? &unknown : &stretch->load_after);
+}
+
+/* The rate is of this loop, so what disturbed it concerns the record, though its CPU time is not there. */
+static void judge_uncounted(struct record *record, const struct stretch *stretch, const struct workload *workload)
+{
+    struct record *alone = record_new();
+    put_counts(stretch, &alone->metrics);
+    judge_stretch(alone, stretch, workload);
+    for (size_t i = 0; i < alone->warnings.count; i++)
+        if (!record_warning(record, alone->warnings.items[i].code))
+            record_warn(record, alone->warnings.items[i].code, "%s", alone->warnings.items[i].text);
+    record_free(alone);
+}
+
+/* One thread that never waits should have had a CPU all the time. This sees what the machine's load does not: a
+ * cgroup's quota, or a rival for one CPU of many. */
+static void judge_cpu_share(struct record *record, const struct stretch *stretch, const struct job *job)
+{
+    const struct workload *workload = job->workload;
+    if (workload->rate_by_user_time || workload->slowed_by_counters || workload->disk_use != DISK_UNTIMED ||
+        passes_threads(job) > 1 || record_warning(record, "busy"))
+        return;
+    const double had_s = timeval_seconds(stretch->usage.ru_utime) + timeval_seconds(stretch->usage.ru_stime);
+    if (stretch->wall_s - had_s > fmax(least_wait_s, least_wait_share * stretch->wall_s))
+        record_warn(record, "busy", "it had a CPU for only %s of the time; other programs or a CPU quota took the rest",
+                    number_percent(had_s / stretch->wall_s).text);
 }
 
 static bool count_stretch(const struct open_job *open, struct extent extent, struct event_list *events,
@@ -145,13 +176,11 @@ static bool count_stretch(const struct open_job *open, struct extent extent, str
     struct counters *counters = counters_open(events, COUNT_SELF, 0, error);
     if (!counters)
         return false;
-    const struct load before = load_sample("");
     const bool passed = run_stretch(open, extent, counters, stretch, error);
-    const struct load after = load_sample("");
     if (passed) {
         put_counts(stretch, &record->metrics);
         counters_read(counters, &record->metrics);
-        judge_stretch(record, &before, &after, open->job->workload);
+        judge_stretch(record, stretch, open->job->workload);
     }
     counters_close(counters);
     return passed && check_run(open, error);
@@ -171,9 +200,13 @@ static bool measure_passes(const struct open_job *open, struct event_list *event
     }
     if (!count_stretch(open, extent, events, &counted, record, error))
         return false;
+    if (workload->slowed_by_counters)
+        judge_uncounted(record, &uncounted, workload);
     if (!signals_stop_request())
         put_rates(workload, workload->slowed_by_counters ? &uncounted : &counted, &record->metrics);
-    if (signals_continuations() != continuations && !workload->rate_by_user_time)
+    if (signals_continuations() == continuations)
+        judge_cpu_share(record, &counted, open->job);
+    else if (!workload->rate_by_user_time)
         record_warn(record, "suspended", "the run was stopped and continued, and its rate includes the pause");
     return true;
 }

@@ -115,6 +115,11 @@ static bool run_workers(struct loop *loop, size_t count, struct tally *tally, st
     return sound;
 }
 
+size_t passes_threads(const struct job *job)
+{
+    return job->workload->sizes && job->workload->sizes->are_threads ? job->size : 1;
+}
+
 bool passes_run(const struct job *job, struct extent extent, void *state, struct tally *tally,
                 struct latencies *latencies, struct error *error)
 {
@@ -127,7 +132,7 @@ bool passes_run(const struct job *job, struct extent extent, void *state, struct
         .most_passes = by_time ? UINT64_MAX : passes_of(job, extent),
         .latencies = latencies,
     };
-    const size_t threads = workload->sizes && workload->sizes->are_threads ? job->size : 1;
+    const size_t threads = passes_threads(job);
     const bool passed =
         latencies || threads > 1 ? run_workers(&loop, threads, tally, error) : run_batches(&loop, tally, error);
     return passed && (!workload->finish || workload->finish(state, tally, error));

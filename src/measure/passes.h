@@ -8,3 +8,5 @@
  * `latencies` gets each pass's time, unless it is NULL. */
 bool passes_run(const struct job *job, struct extent extent, void *state, struct tally *tally,
                 struct latencies *latencies, struct error *error);
+/* How many make the passes at once. */
+size_t passes_threads(const struct job *job);

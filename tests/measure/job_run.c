@@ -1,7 +1,11 @@
 /* The harness, with a workload whose every step can be seen. */
 #include <math.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "measure/job_run.h"
 #include "tests/support/support.h"
@@ -88,5 +92,51 @@ START_TEST(a_wrong_answer_is_an_error)
     answers_rightly = true;
 }
 
+/* A process that has not been reaped is in nobody's CPU time: it is another program. */
+static bool pass_beside_a_spinner(void *state, struct tally *tally, struct error *failure)
+{
+    const pid_t spinner = passes == 0 ? fork() : -1;
+    if (spinner == 0) {
+        while (clock() < CLOCKS_PER_SEC / 2)
+            continue;
+        _exit(0);
+    }
+    if (spinner > 0)
+        waitid(P_PID, (id_t)spinner, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    return pass(state, tally, failure);
+}
+
+START_TEST(load_on_the_loop_without_counters_is_noticed)
+{
+    static const struct workload halved = {
+        .slowed_by_counters = true, .state_size = 1, .setup = setup, .pass = pass_beside_a_spinner, .check = check};
+    /* Among many CPUs, one busy one disturbs nobody. */
+    cpu_set_t all, one = {0};
+    CPU_SET((size_t)sched_getcpu(), &one);
+    sched_getaffinity(0, sizeof all, &all);
+    sched_setaffinity(0, sizeof one, &one);
+    struct record *record = measure(&halved, 0, (struct extent){.rounds = 1});
+    wait(NULL);
+    sched_setaffinity(0, sizeof all, &all);
+    ck_assert_ptr_nonnull(record_warning(record, "busy"));
+    record_free(record);
+}
+
+static bool pass_without_a_cpu(void *state, struct tally *tally, struct error *failure)
+{
+    usleep(100000);
+    return pass(state, tally, failure);
+}
+
+START_TEST(a_rate_by_the_wall_clock_says_if_it_waited_for_the_cpu)
+{
+    static const struct workload throttled = {
+        .state_size = 1, .setup = setup, .pass = pass_without_a_cpu, .check = check};
+    struct record *record = measure(&throttled, 0, (struct extent){.rounds = 1});
+    ck_assert_ptr_nonnull(record_warning(record, "busy"));
+    record_free(record);
+}
+
 SUITE(fixed_work_is_done_exactly, the_shortest_time_still_has_a_pass, one_threads_fault_stops_all,
-      a_wrong_answer_is_an_error)
+      a_wrong_answer_is_an_error, load_on_the_loop_without_counters_is_noticed,
+      a_rate_by_the_wall_clock_says_if_it_waited_for_the_cpu)
