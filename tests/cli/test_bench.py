@@ -151,6 +151,20 @@ def test_csv_gets_a_row_each_time(buildgauge):
     assert float(rows[1]["CPU (1 thread) s"]) == pytest.approx(10000 / buildgauge.records()[3]["metrics"]["ops_per_s"])
 
 
+@pytest.mark.parametrize("label", ["box", 'a "b"/é'])
+def test_facts_given_earlier_reach_the_tables_and_the_csv(buildgauge, label):
+    buildgauge("bench", *QUICK, "-l", label, "--machine", "price=$5", "os/syscall")
+    buildgauge("edit", label, "--machine", "disk=40G SSD")
+    buildgauge("bench", *QUICK, "-l", "other", "--machine", "price=$99", "cpu/4")
+    shown = buildgauge("bench", *QUICK, "-l", label, "--csv", "servers.csv", "cpu/1").stdout
+    assert "$5" in shown and "40G SSD" in shown and "$99" not in shown
+    with open(buildgauge.folder / "servers.csv", encoding="utf-8") as file:
+        assert list(csv.DictReader(file)) == buildgauge.rows("table", "server", label)
+    assert "price" not in buildgauge.records()[-1]["machine"]
+    buildgauge("edit", label, "--label", "moved")
+    assert "$5" not in buildgauge("bench", *QUICK, "--no-save", "-l", label, "cpu/1").stdout
+
+
 def test_full_says_first_what_it_takes_and_does_the_published_work(buildgauge):
     plan = buildgauge("bench", "--list", "--full").stdout
     for line in (r"pbs/compress +3 s", r"speed/chacha20/16 +3 s", r"filters/md5/262144 +10 times 1.00 GiB",
