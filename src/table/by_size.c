@@ -13,7 +13,7 @@ enum { KERNEL, LABEL, SOURCE };
 
 struct size_column {
     uint64_t size;
-    size_t rate, ipc, cycles; /* indexes in the grid */
+    size_t rate, read_rate, ipc, cycles; /* indexes in the grid */
 };
 
 struct layout {
@@ -23,14 +23,24 @@ struct layout {
     size_t best;
 };
 
-/* Splits SUITE/KERNEL[/SIZE]. */
-static const char *kernel_and_size(const struct series *series, uint64_t *size)
+const char *kernel_and_size(const struct series *series, uint64_t *size)
 {
     const char *kernel = strchr(series->first->workload, '/') + 1, *slash = strrchr(kernel, '/');
     if (slash && parse_count(slash + 1, size))
         return intern_part(kernel, (size_t)(slash - kernel));
     *size = SIZE_UNKNOWN;
     return intern(kernel);
+}
+
+bool series_params_differ(const struct series *a, const struct series *b)
+{
+    const struct properties *params = &a->first->params;
+    for (size_t i = 0; i < params->count; i++) {
+        const struct property *other = properties_find(&b->first->params, params->items[i].key);
+        if (other && !text_equal(property_text(&params->items[i]), property_text(other)))
+            return true;
+    }
+    return false;
 }
 
 static struct size_column *column_of_size(struct layout *layout, uint64_t size)
@@ -46,6 +56,8 @@ static struct size_column *column_of_size(struct layout *layout, uint64_t size)
 static int compare_sizes(const void *left, const void *right)
 {
     const struct size_column *a = left, *b = right;
+    if (a->size == SIZE_UNKNOWN || b->size == SIZE_UNKNOWN)
+        return (a->size == SIZE_UNKNOWN) - (b->size == SIZE_UNKNOWN);
     return (a->size > b->size) - (a->size < b->size);
 }
 
@@ -65,6 +77,16 @@ static void find_sizes(struct layout *layout, const struct label_groups *groups)
         qsort(layout->items + fixed, layout->count - fixed, sizeof *layout->items, compare_sizes);
 }
 
+static size_t add_rate_column(struct grid *grid, const struct size_table *shape, uint64_t size, enum audience audience)
+{
+    const char *name = intern_printf("%s%s", shape->header_prefix, shape->size_name(size));
+    grid_add_column(
+        grid,
+        (struct column){.name = name, .style = STYLE_FIXED, .decimals = 2, .audience = audience, .optional = true});
+    return grid->columns.count - 1;
+}
+
+/* Programs get the fixed sizes first, and readers get all of them in order. */
 static void add_columns(struct grid *grid, struct layout *layout)
 {
     const struct size_table *shape = layout->shape;
@@ -74,11 +96,12 @@ static void add_columns(struct grid *grid, struct layout *layout)
     layout->best = grid->columns.count;
     if (shape->marks_best)
         grid_add_column(grid, (struct column){.name = "best size", .style = STYLE_FIXED, .audience = FOR_PROGRAMS});
-    for (size_t i = 0; i < layout->count; i++) {
-        const char *name = intern_printf("%s%s", shape->header_prefix, shape->size_name(layout->items[i].size));
-        layout->items[i].rate = grid->columns.count;
-        grid_add_column(grid, (struct column){.name = name, .style = STYLE_FIXED, .decimals = 2, .optional = true});
-    }
+    for (size_t i = 0; i < layout->count; i++)
+        layout->items[i].rate = add_rate_column(grid, shape, layout->items[i].size, FOR_PROGRAMS);
+    if (layout->count)
+        qsort(layout->items, layout->count, sizeof *layout->items, compare_sizes);
+    for (size_t i = 0; i < layout->count; i++)
+        layout->items[i].read_rate = add_rate_column(grid, shape, layout->items[i].size, FOR_READERS);
     for (size_t i = 0; i < layout->count; i++) {
         layout->items[i].ipc = grid->columns.count;
         counter_column_add(grid, RATIO_IPC, shape->size_name(layout->items[i].size));
@@ -110,6 +133,29 @@ static void mark_best(const struct layout *layout, struct cell *cells)
     }
 }
 
+static bool is_of_one_work(const struct layout *layout, const struct cell *cells)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        for (size_t k = 0; k < i; k++) {
+            const struct series *a = cells[layout->items[i].rate].series, *b = cells[layout->items[k].rate].series;
+            if (a && b && series_params_differ(a, b))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void finish_row(struct grid *grid, const struct layout *layout, struct cell *cells)
+{
+    if (!is_of_one_work(layout, cells))
+        strings_printf(&grid->notes, "%s: the sizes of %s ran with different params, and do not compare",
+                       cells[LABEL].text, cells[KERNEL].text);
+    else if (layout->shape->marks_best)
+        mark_best(layout, cells);
+    for (size_t i = 0; i < layout->count; i++)
+        cells[layout->items[i].read_rate] = cells[layout->items[i].rate];
+}
+
 static void add_rows(struct grid *grid, struct layout *layout, const struct label_group *group)
 {
     const size_t first_row = grid->rows.count;
@@ -137,8 +183,8 @@ static void add_rows(struct grid *grid, struct layout *layout, const struct labe
         row->cells[column->cycles] = counter_cell(grid, series, RATIO_CYCLES_PER_BYTE);
     }
     map_free(&rows);
-    for (size_t row = first_row; layout->shape->marks_best && row < grid->rows.count; row++)
-        mark_best(layout, grid->rows.items[row].cells);
+    for (size_t row = first_row; row < grid->rows.count; row++)
+        finish_row(grid, layout, grid->rows.items[row].cells);
     label_group_note(grid, first_row, group);
 }
 

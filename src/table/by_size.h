@@ -18,3 +18,8 @@ struct size_table {
 };
 
 void size_table_fill(const struct size_table *shape, struct grid *grid, const struct selection *selection);
+
+/* Splits SUITE/KERNEL[/SIZE]. Interned. */
+const char *kernel_and_size(const struct series *series, uint64_t *size);
+/* Whether they are known to have done other work, as `filters/copy` does on a smaller input. */
+bool series_params_differ(const struct series *a, const struct series *b);

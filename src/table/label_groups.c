@@ -3,12 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/machines.h"
 #include "base/intern.h"
 #include "record/suites.h"
 
 enum { MOST_NAMES_IN_A_NOTE = 5 };
 
-static bool conflict(const char *a, const char *b) { return a && b && !text_equal(a, b); }
+/* By the CPUs online, not those allowed: a run that was pinned is still of the same machine. */
+static bool is_another(const struct machine *a, const struct machine *b)
+{
+    return cpus_agree(a, b) == AGREEMENT_DIFFERENT || virtualisations_agree(a, b) == AGREEMENT_DIFFERENT ||
+           (a->threads > 0 && b->threads > 0 && a->threads != b->threads);
+}
 
 /* A host keeps its name when it moves to other hardware, and one row must not mix the two. */
 static void keep_one_machine(struct grid *grid, struct label_group *group)
@@ -18,8 +24,7 @@ static void keep_one_machine(struct grid *grid, struct label_group *group)
     size_t kept = 0;
     for (size_t i = 0; i < group->series.count; i++) {
         const struct series *series = group->series.items[i];
-        if (conflict(series->machine.model, newest->model) ||
-            conflict(series->machine.hypervisor, newest->hypervisor)) {
+        if (is_another(&series->machine, newest)) {
             APPEND(&others) = series->first->workload;
             continue;
         }

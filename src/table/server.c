@@ -84,7 +84,10 @@ static void add_percentile(struct text *words, const struct series *series)
     if (isnan(milliseconds))
         return;
     text_separate(words, " ");
-    text_printf(words, "P₉₅ = %sms", short_number(milliseconds).text);
+    /* sysbench prints two decimals, which are not rounded again. */
+    const double as_printed = round(100 * milliseconds) / 100;
+    const bool is_exact = fabs(milliseconds - as_printed) < 1e-9;
+    text_printf(words, "P₉₅ = %sms", is_exact ? number_plain(as_printed).text : short_number(milliseconds).text);
 }
 
 static struct cell words_cell(struct text *words, const struct series *series)
@@ -188,16 +191,21 @@ static void note_other_work(struct grid *grid, const struct series *series)
     const double limit = param_number(series, PARAM_PRIME_LIMIT), bytes = param_number(series, PARAM_FILE_BYTES);
     const double per_s = median_scaled(series, "ops_per_s", 1).value;
     if (is_cpu(workload) && !if_published_work(series))
-        strings_printf(&grid->notes, "row %zu: %s has no time here, since its prime limit is %s, not %d%s",
-                       grid->rows.count, workload, isnan(limit) ? "unknown" : number_plain(limit).text,
-                       PUBLISHED_PRIME_LIMIT,
+        strings_printf(&grid->notes, "%s has no time in row %zu, since its prime limit is %s, not %d%s", workload,
+                       grid->rows.count, isnan(limit) ? "unknown" : number_plain(limit).text, PUBLISHED_PRIME_LIMIT,
                        isnan(per_s) ? "" : intern_printf("; it made %s events a second", short_number(per_s).text));
     else if (text_equal(workload, "fileio/sync") && !isnan(per_s) && !*io_mark(series, per_s))
         strings_printf(&grid->notes,
-                       "row %zu: IO has no mark and does not compare with published rows, which are of %d files "
+                       "IO in row %zu has no mark and does not compare with published rows, which are of %d files "
                        "of %s in all; its files were of %s",
                        grid->rows.count, PUBLISHED_FILE_COUNT, number_bytes((double)PUBLISHED_FILE_BYTES).text,
                        isnan(bytes) ? "unknown size" : number_bytes(bytes).text);
+}
+
+static bool is_scaled(const struct series *series)
+{
+    const double events = median_scaled(series, "ops", 1).value;
+    return !isnan(cpu_seconds(series).value) && events < PUBLISHED_CPU_EVENTS;
 }
 
 static void add_row(struct grid *grid, const struct label_group *group, const struct strings *workloads)
@@ -223,16 +231,21 @@ static bool fill(struct grid *grid, const struct selection *selection, struct er
     (void)error;
     struct label_groups groups = label_groups_gather(grid, selection);
     struct strings workloads = {0};
-    bool published = false;
+    bool published = false, scaled = false;
     for (size_t i = 0; i < groups.count; i++) {
         published |= groups.items[i].newest->first->source == SOURCE_PUBLISHED;
-        for (size_t s = 0; s < groups.items[i].series.count; s++)
+        for (size_t s = 0; s < groups.items[i].series.count; s++) {
             strings_add_once(&workloads, groups.items[i].series.items[s]->first->workload);
+            scaled |= is_scaled(groups.items[i].series.items[s]);
+        }
     }
     add_columns(grid, &workloads);
     for (size_t i = 0; i < groups.count; i++)
         add_row(grid, &groups.items[i], &workloads);
     source_column_fill(grid);
+    if (scaled)
+        strings_printf(&grid->notes, "the CPU times of short runs are scaled to %d events; bench --full runs that many",
+                       PUBLISHED_CPU_EVENTS);
     if (published)
         APPEND(&grid->notes) = "* the published prices include VAT";
     strings_free(&workloads);

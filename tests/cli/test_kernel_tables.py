@@ -55,6 +55,15 @@ def test_a_row_does_not_mix_two_machines_of_one_name(buildgauge):
     assert "another machine" in buildgauge("table", "pbs").stderr
 
 
+@pytest.mark.parametrize("change, mixed", [({"threads": 8}, False), ({"xen_mode": "PVH"}, False),
+                                           ({"cpu_limit": 1}, True), ({"hypervisor": "xen"}, True)])
+def test_a_resized_guest_is_another_machine_and_a_pinned_run_is_not(buildgauge, change, mixed):
+    guest = {**RYZEN, "threads": 2, "hypervisor": "Xen", "xen_mode": "PV"}
+    buildgauge.save({"ops_per_s": 500}, workload="cpu/4", params={"prime_limit": 20000}, machine=guest)
+    buildgauge.save({"ops_per_s": 500}, workload="fileio/sync", batch="later", machine={**guest, **change})
+    assert buildgauge.rows("table", "server")[0]["CPU (4 threads) s"] == ("20" if mixed else "")
+
+
 def test_a_published_label_is_apart_from_the_users(buildgauge):
     save_pbs(buildgauge)
     save_pbs(buildgauge, {"verify": 1000}, batch="theirs", source="published")
@@ -76,6 +85,18 @@ def test_server_is_in_words_for_readers_and_in_numbers_for_programs(buildgauge):
          "🚲 289 IO/s, 4.5 Mb/sec P₉₅ = 0.39ms"]]
     assert buildgauge("table", "server", "-f", "csv").stdout.splitlines()[1] == (
         "vc1-s,$4,Atom C2750,50G SSD,46,4.6,23,14,289,4.5,0.39,10")
+
+
+def test_a_given_percentile_keeps_its_digits_and_a_measured_one_gets_three(buildgauge):
+    assert "15 sec P₉₅ = 11.45ms" in buildgauge("table", "server", "--published", "-f", "markdown").stdout
+    buildgauge.save({"ops_per_s": 500, "p95_s": 0.0114851835}, workload="cpu/1", params={"prime_limit": 20000})
+    assert markdown_cells(buildgauge, "server")[1][2] == "20 sec P₉₅ = 11.5ms"
+
+
+@pytest.mark.parametrize("events, scaled", [(1000, True), (10000, False)])
+def test_a_time_from_fewer_events_is_said_to_be_scaled(buildgauge, events, scaled):
+    buildgauge.save({"ops_per_s": 500, "ops": events}, workload="cpu/1", params={"prime_limit": 20000})
+    assert ("scaled to 10000 events" in buildgauge("table", "server").stderr) == scaled
 
 
 @pytest.mark.parametrize("rate, mark", [(17, "🐢"), (110, "🚲"), (500, "🚗"), (2100, "🚤"), (2300, "✈️"), (6239, "🚀")])
@@ -119,6 +140,22 @@ def test_filters_mark_the_best_known_size(buildgauge):
         ["md5", "box", "**783**", "781", "900"], ["gzip-6", "box", "**28.0**", "**28.0**", ""],
         ["sha1", "box", "969", "", ""]]
     assert [row["best size"] for row in buildgauge.rows("table", "filters")] == ["262144", "", ""]
+
+
+def test_readers_get_the_sizes_in_order(buildgauge):
+    for name in "md5", "md5/2097152", "md5/4194304", "md5/65536", "md5/262144":
+        buildgauge.save({"bytes_per_s": 1e9}, workload=f"filters/{name}")
+    assert markdown_cells(buildgauge, "filters")[0][2:] == [
+        f"MB/s at {size}" for size in ("64 KiB", "256 KiB", "2 MiB", "4 MiB", "unknown size")]
+    assert list(buildgauge.rows("table", "filters")[0])[-3:] == [
+        "MB/s at unknown size", "MB/s at 64 KiB", "MB/s at 2 MiB"]
+
+
+def test_sizes_that_copied_different_inputs_have_no_best(buildgauge):
+    buildgauge.save({"bytes_per_s": 5e9}, workload="filters/copy/262144", params={"input_bytes": 1 << 30})
+    buildgauge.save({"bytes_per_s": 2e10}, workload="filters/copy/1048576", params={"input_bytes": 1 << 20})
+    assert buildgauge.rows("table", "filters")[0]["best size"] == ""
+    assert "box: the sizes of copy ran with different params" in buildgauge("table", "filters").stderr
 
 
 def test_os_gives_the_time_of_one_operation(buildgauge):
