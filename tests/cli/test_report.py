@@ -201,6 +201,16 @@ def test_throughput_has_a_line_for_each_label_over_the_logarithm_of_size(buildga
     assert (100 - points[5].percent("y")) / (100 - points[11].percent("y")) == pytest.approx(1.2, abs=0.01)
 
 
+@pytest.mark.parametrize("change, points", [({"machine": GUEST}, 2), ({"params": {"input_bytes": 1 << 20}}, 4)])
+def test_a_throughput_line_joins_neither_two_machines_nor_two_inputs(buildgauge, change, points):
+    earlier = {"params": {"input_bytes": 1 << 30}, "time": "2026-01-01T00:00:00Z", "batch": "earlier"}
+    for size, keys in (4096, earlier), (8192, earlier), (16384, change), (32768, change):
+        save_kernel(buildgauge, "box", f"filters/copy/{size}", 1e9, **keys)
+    figure, = [each for each in report(buildgauge).all("figure") if "by buffer size" in each.words]
+    assert len(figure.all(".chart use")) == points
+    assert len([line for line in figure.all(".chart line") if line.matches(".pen0")]) == points // 2
+
+
 def test_history_is_in_order_of_time_and_breaks_where_the_work_changed(buildgauge):
     save_builds(buildgauge, "ci", [30], day=4, command="make -j1")
     save_builds(buildgauge, "ci", [10, 11, 12], day=1)

@@ -8,7 +8,9 @@
 #include "output/report/html.h"
 #include "output/report/marks.h"
 #include "output/report/sections.h"
-#include "record/suites.h"
+#include "table/by_size.h"
+#include "table/label_groups.h"
+#include "table/tables.h"
 
 enum { MOST_CHARTS = 24, MOST_SIZE_LABELS = 6 };
 
@@ -35,30 +37,34 @@ static int by_kernel_label_and_size(const void *left, const void *right)
     return (a->size > b->size) - (a->size < b->size);
 }
 
+/* The series are those of the table's rows, so a line never joins two machines that had one name. */
+static void add_points(struct points *points, const struct selection *newest, const struct table *table)
+{
+    struct grid notes = {.name = table->name};
+    struct label_groups groups = label_groups_gather(&notes, newest);
+    for (size_t label = 0; label < groups.count; label++) {
+        for (size_t i = 0; i < groups.items[label].series.count; i++) {
+            const struct series *series = groups.items[label].series.items[i];
+            uint64_t size;
+            const char *kernel = kernel_and_size(series, &size);
+            const struct measurement rate = measurements_get(&series->median->metrics, "bytes_per_s");
+            if (size != SIZE_UNKNOWN && !isnan(rate.value))
+                APPEND(points) = (struct point){.series = series,
+                                                .kernel = intern_printf("%s/%s", table->name, kernel),
+                                                .size = (double)size,
+                                                .rate = rate,
+                                                .label = label};
+        }
+    }
+    label_groups_free(&groups);
+    grid_free(&notes);
+}
+
 static struct points find_points(const struct selection *newest)
 {
     struct points points = {0};
-    struct map labels = {0};
-    for (size_t i = 0; i < newest->count; i++) {
-        const struct series *series = newest->items[i];
-        const char *workload = series->first->workload, *slash = strrchr(workload, '/');
-        uint64_t size = 0;
-        if (!series->median || !record_is_kernel(series->first) || slash == strchr(workload, '/') ||
-            !parse_count(slash + 1, &size) || size == 0)
-            continue;
-        const struct measurement rate = measurements_get(&series->median->metrics, "bytes_per_s");
-        if (isnan(rate.value))
-            continue;
-        const char *label = intern_printf("%d %s", series->first->source == SOURCE_PUBLISHED, series->first->label);
-        if (map_get(&labels, label) == MAP_ABSENT)
-            map_put(&labels, label, labels.count);
-        APPEND(&points) = (struct point){.series = series,
-                                         .kernel = intern_part(workload, (size_t)(slash - workload)),
-                                         .size = (double)size,
-                                         .rate = rate,
-                                         .label = map_get(&labels, label)};
-    }
-    map_free(&labels);
+    add_points(&points, newest, &table_speed);
+    add_points(&points, newest, &table_filters);
     if (points.count)
         qsort(points.items, points.count, sizeof *points.items, by_kernel_label_and_size);
     return points;
@@ -104,7 +110,7 @@ static void write_curves(FILE *stream, const struct plot *plot)
     for (size_t i = 0, pen = 0; i < plot->count; i++) {
         const struct point *point = &plot->points[i];
         const bool goes_on = i + 1 < plot->count && point[1].label == point->label;
-        if (goes_on)
+        if (goes_on && !series_params_differ(point->series, point[1].series))
             chart_pen_line(stream, pen, place_of(plot, point), place_of(plot, point + 1));
         chart_point_begin(stream, pen, place_of(plot, point), point->series->median->warnings.count > 0);
         html(stream, "%s\n%s, at %s bytes", value_in_words(UNIT_BYTE_RATE, point->rate),
