@@ -107,6 +107,12 @@ def test_a_phone_scrolls_only_tables_sideways(buildgauge, browser, width):
     assert min(browser.each(".chart > svg", "e.getBoundingClientRect().width")) > 40
 
 
+def test_a_wide_window_gives_its_margin_to_the_tables(buildgauge, browser):
+    browser.open(write_report(buildgauge, "--published"), width=1920)
+    assert browser.each("#table-server .table, #table-pbs .table", "e.scrollWidth - e.clientWidth") == [0, 0]
+    assert browser.value("document.documentElement.scrollWidth - document.documentElement.clientWidth") == 0
+
+
 def test_print_cuts_no_table(buildgauge, browser):
     save_everything(buildgauge)
     browser.open(write_report(buildgauge, "--published"), width=690, media="print")
