@@ -61,10 +61,10 @@ static bool has_a_speed(const struct label_group *group)
     return false;
 }
 
-/* Returns their sum, which is NAN unless all five are known. */
-static double fill_speeds(struct grid *grid, struct cell *cells, const struct label_group *group)
+/* Returns their sum, which is NAN unless all five are known, and has the warnings of a speed that has any. */
+static struct cell fill_speeds(struct grid *grid, struct cell *cells, const struct label_group *group)
 {
-    double sum = 0;
+    struct cell sum = cell_number(0);
     for (size_t i = 0; i < SPEED_COUNT; i++) {
         const struct series *series = speed_series(group, i);
         const struct measurement speed = median_scaled(series, "bytes_per_s", 1e-6);
@@ -73,7 +73,9 @@ static double fill_speeds(struct grid *grid, struct cell *cells, const struct la
             cells[FIRST_SHARE + i] = cell_text(intern_printf("%.0f%%", 100 * speed.value / speeds[i].mark));
         cells[FIRST_IPC + i] = counter_cell(grid, series, RATIO_IPC);
         cells[FIRST_CYCLES + i] = counter_cell(grid, series, RATIO_CYCLES_PER_BYTE);
-        sum += speed.value;
+        sum.number += speed.value;
+        if (series && series->median->warnings.count)
+            sum.series = series;
     }
     return sum;
 }
@@ -84,15 +86,15 @@ static void add_row(struct grid *grid, const struct label_group *group)
     const double watts = machine->tdp_w > 0 ? machine->tdp_w : NAN;
     const double watts_per_thread = machine->chip_threads > 0 ? watts / machine->chip_threads : NAN;
     struct cell *cells = grid_add_row(grid, group->newest);
-    const double sum = fill_speeds(grid, cells, group);
+    const struct cell sum = fill_speeds(grid, cells, group);
     cells[PBS_VENDOR] = cell_text(machine->vendor);
     cells[PBS_MODEL] = cell_text(model_with_marks(machine, NULL));
     cells[PBS_ARCH] = cell_text(machine->arch);
     cells[PBS_RELEASE] = cell_text(machine->release);
     cells[PBS_TDP] = cell_number(watts);
     cells[PBS_WATTS_PER_THREAD] = cell_number(watts_per_thread);
-    cells[PBS_SUM] = cell_number(sum);
-    cells[PBS_SCORE] = cell_number(sum / watts_per_thread);
+    cells[PBS_SUM] = cells[PBS_SCORE] = sum;
+    cells[PBS_SCORE].number /= watts_per_thread;
     label_group_note(grid, grid->rows.count - 1, group);
 }
 

@@ -339,6 +339,28 @@ def test_a_suite_ranks_the_labels_against_the_base(buildgauge):
     assert [rank.all(".bar")[0].attributes["style"] for rank in ranks] == ["width:25.0%", "width:100.0%", "width:12.5%"]
 
 
+def test_a_suites_mean_says_if_it_is_unclear_or_of_fewer_workloads(buildgauge):
+    for label, rate, kernels in (("base", 100, 2), ("alike", 101, 2), ("partial", 200, 1)):
+        for kernel in ("sha256", "verify")[:kernels]:
+            for run in range(1, 7):
+                save_kernel(buildgauge, label, f"pbs/{kernel}", (rate + 3 * run) * 1e6, run=run)
+    page = report(buildgauge)
+    assert [rank.texts(".aside") for rank in page.all(".rank")] == [["base"], ["only 1 workload"], ["unclear"]]
+    assert page.texts(".answers .figure span") == ["speed", "speed, unclear"]
+
+
+def test_a_sum_has_the_warning_of_its_speeds_and_other_files_are_pointed_out(buildgauge):
+    for kernel in "sha256", "compress", "decompress", "verify", "aes256-gcm":
+        save_kernel(buildgauge, "box", f"pbs/{kernel}", 1e9, warnings=[BUSY] * (kernel == "verify"))
+    buildgauge.save({"ops_per_s": 9000}, workload="fileio/sync", params={"file_bytes": 1 << 30})
+    page = report(buildgauge)
+    row, = page.all("#table-pbs")[0].rows()
+    assert [name for name, cell in row.items() if cell.all(".warning")] == [
+        "Chunk Verify MiB/s", "Sum MiB/s", "Efficiency Score"]
+    assert "does not compare" in page.texts("#table-server .notes")[0]
+    assert "does not compare" not in page.texts("#table-server .origins")[0]
+
+
 def test_published_labels_are_compared_when_only_they_are_named(buildgauge):
     page = report(buildgauge, "--published", "xen-bare-metal", "xen-domu")
     assert factors(page, ".platform") == {"compute kernels": "1.19×", "hypervisor's cost": "2.53×", "wall time": "3.02×"}

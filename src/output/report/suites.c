@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/intern.h"
 #include "output/report/html.h"
@@ -27,8 +28,24 @@ static int fastest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+/* A mean has no interval of its own, so it is only as sure as its kernels. NULL if one differs beyond doubt. */
+static const char *doubt_about(const struct comparison *comparisons, size_t count)
+{
+    bool any_ratio = false, confirmed = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct metric_comparison *primary = comparison_primary(&comparisons[i]);
+        if (!primary)
+            continue;
+        if (primary->verdict == VERDICT_TOO_FEW)
+            return "too few runs";
+        any_ratio |= !isnan(primary->estimate.ratio);
+        confirmed |= primary->confirmed;
+    }
+    return any_ratio && !confirmed ? "unclear" : NULL;
+}
+
 /* A row of the ranking. The base's has no comparisons. */
-static void write_speed(FILE *stream, const struct series *series, double ratio, double fastest,
+static void write_speed(FILE *stream, const struct series *series, double ratio, double fastest, const char *aside,
                         const struct comparison *comparisons, size_t count)
 {
     html(stream, "<span class=rank><span>");
@@ -37,14 +54,19 @@ static void write_speed(FILE *stream, const struct series *series, double ratio,
     if (!isnan(ratio))
         html(stream, "<i class=bar style=width:%.1f%%></i>", 100 * fmin(1, ratio / fastest));
     html(stream, "</span><span>%s", isnan(ratio) ? "no ratio" : ratio_in_words(ratio));
-    bool too_few = false;
-    for (size_t i = 0; i < count; i++)
-        too_few |=
-            comparison_primary(&comparisons[i]) && comparison_primary(&comparisons[i])->verdict == VERDICT_TOO_FEW;
-    if (too_few)
-        html(stream, " <span class=aside>too few runs</span>");
+    if (aside)
+        html(stream, " <span class=aside>%s</span>", aside);
     mark_compared_warnings(stream, comparisons, count);
-    html(stream, count ? "</span></span>" : " <span class=aside>base</span></span></span>");
+    html(stream, "</span></span>");
+}
+
+/* Means over different workloads stand in one ranking, so those over fewer say so. */
+static const char *rank_aside(const struct suite_mean *mean, const char *doubt, size_t most_ratios)
+{
+    if (!mean->ratio_count || mean->ratio_count == most_ratios)
+        return doubt;
+    return intern_printf("%s%sonly %zu workload%s", doubt ? doubt : "", doubt ? ", " : "", mean->ratio_count,
+                         plural(mean->ratio_count));
 }
 
 static void write_kernels(FILE *stream, const struct suite_mean *mean, const struct comparison *first, size_t *kernels)
@@ -68,27 +90,33 @@ static void write_suite(struct page *page, struct suite_entries *entries, bool u
     FILE *stream = page->body;
     qsort(entries->items, entries->count, sizeof *entries->items, fastest_first);
     double *ratios = alloc_zeroed(entries->count, sizeof *ratios);
-    for (size_t i = 0; i < entries->count; i++)
+    size_t most_ratios = 0;
+    for (size_t i = 0; i < entries->count; i++) {
         ratios[i] = entries->items[i].mean->ratio;
+        most_ratios = MAX(most_ratios, entries->items[i].mean->ratio_count);
+    }
     const double fastest = fmax(1, ratios[0]);
     html(stream,
          "<article class=suite><h3><code>%s</code> <span class=aside>mean speed, over the workloads that each shares "
          "with the base</span></h3>\n<div class=base>",
          entries->items->mean->suite);
-    write_speed(stream, entries->items->pairing->items[entries->items->mean->first].base.newest, 1, fastest, NULL, 0);
+    write_speed(stream, entries->items->pairing->items[entries->items->mean->first].base.newest, 1, fastest, "base",
+                NULL, 0);
     html(stream, "</div>\n");
     for (size_t i = 0; i < entries->count; i++) {
         const struct suite_mean *mean = entries->items[i].mean;
         const struct comparison *first = &entries->items[i].pairing->items[mean->first];
-        const char *rank = rank_among(ratios, entries->count, i);
+        const char *rank = rank_among(ratios, entries->count, i), *doubt = doubt_about(first, mean->count);
         if (rank && !isnan(mean->ratio) && page->answer_count < MOST_ANSWERS) {
-            page_answer(page, first->other.newest, ratio_in_words(mean->ratio), "speed", "minor");
+            page_answer(page, first->other.newest, ratio_in_words(mean->ratio),
+                        text_equal(doubt, "unclear") ? "speed, unclear" : "speed", "minor");
             html(page->answers, "<div><p>%s <span class=aside>%s</span>", mean->answer, rank);
             mark_compared_warnings(page->answers, first, mean->count);
             html(page->answers, "</p></div>\n");
         }
         html(stream, "<details%s><summary>", unfolded ? " open" : "");
-        write_speed(stream, first->other.newest, mean->ratio, fastest, first, mean->count);
+        write_speed(stream, first->other.newest, mean->ratio, fastest, rank_aside(mean, doubt, most_ratios), first,
+                    mean->count);
         html(stream, "</summary>\n");
         write_kernels(stream, mean, first, kernels);
         html(stream, "</details>\n");
