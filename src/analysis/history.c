@@ -63,16 +63,6 @@ void histories_free(struct histories *histories)
 
 static bool known_to_differ(const char *a, const char *b) { return texts_agree(a, b) == AGREEMENT_DIFFERENT; }
 
-static bool params_differ(const struct properties *a, const struct properties *b)
-{
-    for (size_t i = 0; i < a->count; i++) {
-        const struct property *other = properties_find(b, a->items[i].key);
-        if (other && !text_equal(property_text(&a->items[i]), property_text(other)))
-            return true;
-    }
-    return false;
-}
-
 const char *history_break(const struct series *earlier, const struct series *later)
 {
     const struct record *a = earlier->first, *b = later->first;
@@ -82,7 +72,7 @@ const char *history_break(const struct series *earlier, const struct series *lat
         return "another folder";
     if (a->source == SOURCE_MEASURED && b->source == SOURCE_MEASURED && !text_equal(a->prepare, b->prepare))
         return "another prepare line";
-    if (params_differ(&a->params, &b->params))
+    if (series_params_differ(earlier, later))
         return "other params";
     if (machines_differ(&earlier->machine, &later->machine))
         return "another machine";

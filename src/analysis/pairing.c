@@ -67,8 +67,9 @@ static const char *suite_answer(const struct pairing *pairing, const struct suit
     if (!mean->ratio_count)
         return intern_printf("%s: no workload has a ratio between %s and %s.", mean->suite, pairing->base,
                              pairing->other);
-    const char *doubt =
-        too_few ? intern_printf(" A verdict needs %zu runs a side.", mann_whitney_runs_needed(SIGNIFICANCE)) : "";
+    const char *doubt = mean->doubt ? " But chance could explain the difference in each." : "";
+    if (too_few)
+        doubt = intern_printf(" A verdict needs %zu runs a side.", mann_whitney_runs_needed(SIGNIFICANCE));
     return intern_printf("%s: %s has %s times the speed of %s (%s), as the geometric mean of %zu workload%s.%s",
                          mean->suite, pairing->other, ratio_text(mean->ratio).text, pairing->base,
                          change_text(mean->ratio).text, mean->ratio_count, plural(mean->ratio_count), doubt);
@@ -92,7 +93,14 @@ static void sum_up_suite(struct pairing *pairing, struct suite_mean *mean)
         }
     }
     metrics_confirm(rates, rate_count);
+    bool confirmed = false;
+    for (size_t i = 0; i < rate_count; i++)
+        confirmed |= rates[i]->confirmed;
     free(rates);
+    if (too_few)
+        mean->doubt = "too few runs";
+    else if (mean->ratio_count && !confirmed)
+        mean->doubt = "unclear";
     mean->ratio = mean->ratio_count ? exp(sum / (double)mean->ratio_count) : NAN;
     mean->answer = suite_answer(pairing, mean, too_few);
 }

@@ -23,6 +23,7 @@ struct suite_mean {
     size_t ratio_count;  /* those of them that have a ratio */
     double ratio;        /* NAN if none has */
     const char *answer;  /* as a sentence */
+    const char *doubt;   /* a mean is only as sure as its kernels; NULL if one differs beyond doubt */
 };
 
 struct pairing {

@@ -1,12 +1,6 @@
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/intern.h"
-#include "base/lines.h"
 #include "cli/bench_output.h"
 #include "cli/command.h"
 #include "cli/csv_file.h"
@@ -17,7 +11,6 @@
 #include "measure/job_run.h"
 #include "measure/signals.h"
 #include "output/messages.h"
-#include "record/results.h"
 
 struct benching {
     const struct options *options;
@@ -116,77 +109,12 @@ static bool run_job(struct benching *benching, struct job *job, struct error *er
     return sound;
 }
 
-/* Up to the first character that JSON may spell in another way. */
-static const char *plain_start(const char *text)
-{
-    size_t length = 0;
-    while (text[length] >= ' ' && text[length] <= '~' && !strchr("\"\\/", text[length]))
-        length++;
-    return intern_part(text, length);
-}
-
-/* An amendment may also take a fact away, or move it to another label. */
-static bool may_bear_on_facts(const char *line, const char *label, const struct strings *keys)
-{
-    if (strstr(line, "\"rev\""))
-        return true;
-    for (size_t i = 0; i < keys->count; i++)
-        if (strstr(line, keys->items[i]))
-            return strstr(line, label) != NULL;
-    return false;
-}
-
-/* The saved records that may give this one's label a fact that it lacks, such as its price. The other lines are not
- * parsed, since a large file would take longer than the workloads. */
-static struct records read_given_facts(const char *path, const struct record *record)
-{
-    struct records records = {0};
-    struct stat status;
-    if (!path || text_equal(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return records;
-    struct strings keys = {0};
-    for (size_t i = 0; i < machine_fact_count; i++)
-        if (machine_facts[i].settable && !fact_is_known(&record->machine, &machine_facts[i]))
-            strings_printf(&keys, "\"%s\"", machine_facts[i].key);
-    const char *label = intern_printf("\"%s", plain_start(record->label));
-    struct lines lines = {.fd = open(path, O_RDONLY | O_CLOEXEC), .longest = RESULTS_LONGEST_LINE};
-    while (lines.fd >= 0 && keys.count && lines_next(&lines) == LINE_READ) {
-        struct record *earlier = NULL;
-        struct error damage;
-        if (may_bear_on_facts(lines.line, label, &keys))
-            results_parse_line(lines.line, (struct stored_text){.fd = -1, .length = (off_t)lines.length}, &earlier,
-                               &damage);
-        if (earlier)
-            records_add(&records, earlier);
-    }
-    if (lines.fd >= 0)
-        close(lines.fd);
-    lines_free(&lines);
-    strings_free(&keys);
-    return records;
-}
-
-/* The batch's records after those whose facts carry over to them. */
-static struct records with_given_facts(const struct benching *benching)
-{
-    const struct records *own = &benching->records;
-    if (!own->count)
-        return (struct records){0};
-    struct error homeless;
-    char *path = results_path(benching->options, &homeless);
-    struct records all = read_given_facts(path, own->items[0]);
-    free(path);
-    for (size_t i = 0; i < own->count; i++)
-        records_add(&all, record_copy(own->items[i]));
-    return all;
-}
-
 /* What was measured is shown also after a fault, which stays the error. */
 static bool conclude(const struct benching *benching, bool sound, struct error *error)
 {
     struct catalog catalog;
     struct selection usable = {0};
-    struct records records = with_given_facts(benching);
+    struct records records = with_saved_facts(benching->options, &benching->records);
     catalog_build(&catalog, &records);
     for (size_t i = 0; i < catalog.count; i++)
         if (catalog.items[i].median && text_equal(catalog.items[i].first->batch, benching->batch.id))

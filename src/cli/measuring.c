@@ -242,9 +242,12 @@ bool measuring_repeat(struct measuring *measuring, run_method *method, void *con
 
 const struct series *measuring_series(const struct measuring *measuring, const struct variant *variant)
 {
-    for (size_t i = 0; i < measuring->catalog.count; i++)
-        if (!variant->label || text_equal(measuring->catalog.items[i].first->label, variant->label))
+    for (size_t i = 0; i < measuring->catalog.count; i++) {
+        const struct record *first = measuring->catalog.items[i].first;
+        if (text_equal(first->batch, measuring->batch.id) &&
+            (!variant->label || text_equal(first->label, variant->label)))
             return &measuring->catalog.items[i];
+    }
     return NULL;
 }
 
@@ -273,6 +276,22 @@ void measuring_summarise(struct measuring *measuring, bool can_estimate)
     selection_free(&usable);
 }
 
+/* Only --csv is worth a look through the results file for the facts that earlier batches gave. */
+static bool export_rows(const struct measuring *measuring, struct error *error)
+{
+    if (!measuring->options->csv)
+        return true;
+    struct records records = with_saved_facts(measuring->options, &measuring->records);
+    struct measuring informed = *measuring;
+    catalog_build(&informed.catalog, &records);
+    struct selection usable = usable_series(&informed);
+    const bool added = csv_file_append(measuring->options, &table_build, &usable, error);
+    selection_free(&usable);
+    catalog_free(&informed.catalog);
+    records_free(&records);
+    return added;
+}
+
 static bool compare_and_export(const struct measuring *measuring, struct error *error)
 {
     struct selection usable = usable_series(measuring);
@@ -280,7 +299,7 @@ static bool compare_and_export(const struct measuring *measuring, struct error *
     if (compares)
         fputc('\n', stderr);
     bool concluded = !compares || compare_variants(&usable, stderr, error);
-    concluded &= csv_file_append(measuring->options, &table_build, &usable, error);
+    concluded &= export_rows(measuring, error);
     selection_free(&usable);
     return concluded;
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "record/given_facts.h"
 #include "record/results.h"
 
 static const char *environment(const char *name)
@@ -31,6 +32,15 @@ char *results_path(const struct options *options, struct error *error)
     error_set(error, "there is no home folder for the results file");
     error_set_hint(error, "name a file with --results");
     return NULL;
+}
+
+struct records with_saved_facts(const struct options *options, const struct records *own)
+{
+    struct error homeless;
+    char *path = results_path(options, &homeless);
+    const struct records all = records_with_given_facts(path, own);
+    free(path);
+    return all;
 }
 
 bool saving_open(struct saving *saving, const struct options *options, struct error *error)

@@ -13,6 +13,9 @@ struct saving {
  * The caller frees it. */
 char *results_path(const struct options *options, struct error *error);
 
+/* As records_with_given_facts, from the results file. */
+struct records with_saved_facts(const struct options *options, const struct records *own);
+
 /* Refuses a file that cannot be written, so call it before any long work. */
 bool saving_open(struct saving *saving, const struct options *options, struct error *error);
 /* Saves all the records or none. */

@@ -155,6 +155,9 @@ static void add_filter(const struct entry *entry)
     const char *filter = text_of(entry, "filter");
     struct record *record =
         add_record(entry, intern_printf("filters/%s/%.0f", filter ? filter : "", number_of(entry, "buffer_bytes")));
+    enum { PASSES = 10 };
+    if (text_equal(filter, "copy"))
+        properties_set_number(&record->params, "input_bytes", number_of(entry, "bytes") / PASSES);
     set_if_known(record, "wall_s", number_of(entry, "time_ms") / 1e3);
     set_if_known(record, "bytes", number_of(entry, "bytes"));
     set_if_known(record, "bytes_per_s", 1e6 * number_of(entry, "mb_per_s"));

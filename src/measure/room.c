@@ -11,15 +11,8 @@
 #include "base/files.h"
 #include "base/number.h"
 #include "base/text.h"
-
-struct controller {
-    const char *mount, *limit_file;
-    const char *held_key; /* in memory.stat: what the group's processes hold, without the caches */
-};
-
-static const struct controller cgroup_v1 = {
-    .mount = "/sys/fs/cgroup/memory", .limit_file = "memory.limit_in_bytes", .held_key = "total_rss "};
-static const struct controller cgroup_v2 = {.mount = "/sys/fs/cgroup", .limit_file = "memory.max", .held_key = "anon "};
+#include "machine/cgroup.h"
+#include "machine/probe.h"
 
 /* The number on the line that starts with `key`; NAN if there is none. Frees the text. */
 static double take_number(char *text, const char *key)
@@ -32,37 +25,23 @@ static double take_number(char *text, const char *key)
     return number;
 }
 
-/* The least that a group or one above it has left. Cuts `group` short. */
-static double room_in_group(const char *root, const struct controller *controller, char *group)
+/* `held_key` is memory.stat's for what the group's processes hold, without the caches. */
+static double room_in_group(const char *folder, const char *limit_file, const char *held_key)
 {
-    double tightest = INFINITY;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        char *text = file_read_small("%s%s%s/%s", root, controller->mount, group, controller->limit_file);
-        double limit;
-        if (text && parse_real(text, &limit)) {
-            const double held = take_number(file_read_small("%s%s%s/memory.stat", root, controller->mount, group),
-                                            controller->held_key);
-            tightest = fmin(tightest, fmax(0, limit - fmax(0, held)));
-        }
-        free(text);
-    }
-    return tightest;
+    const double limit = probe_number(folder, limit_file);
+    if (isnan(limit))
+        return NAN;
+    return fmax(0, limit - fmax(0, take_number(file_read_small("%s/memory.stat", folder), held_key)));
 }
+
+static double room_v1(const char *folder) { return room_in_group(folder, "/memory.limit_in_bytes", "total_rss "); }
+
+static double room_v2(const char *folder) { return room_in_group(folder, "/memory.max", "anon "); }
 
 double room_in_memory(const char *root)
 {
-    double room = fmin(INFINITY, 1024 * take_number(file_read_small("%s/proc/meminfo", root), "MemAvailable:"));
-    char *groups = file_read_small("%s/proc/self/cgroup", root);
-    for (char *rest = groups, *line; (line = strsep(&rest, "\n"));) {
-        char *version1 = strstr(line, ":memory:");
-        if (version1)
-            room = fmin(room, room_in_group(root, &cgroup_v1, version1 + strlen(":memory:")));
-        else if (strncmp(line, "0::", 3) == 0)
-            room = fmin(room, room_in_group(root, &cgroup_v2, line + 3));
-    }
-    free(groups);
-    return room;
+    const double available = 1024 * take_number(file_read_small("%s/proc/meminfo", root), "MemAvailable:");
+    return fmin(fmin(INFINITY, available), cgroup_tightest_limit(root, "memory", room_v1, room_v2));
 }
 
 static double left_under(const struct rlimit *limit, const char *used_key)

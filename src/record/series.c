@@ -137,6 +137,17 @@ void catalog_free(struct catalog *catalog)
     *catalog = (struct catalog){0};
 }
 
+bool series_params_differ(const struct series *a, const struct series *b)
+{
+    const struct properties *params = &a->first->params;
+    for (size_t i = 0; i < params->count; i++) {
+        const struct property *other = properties_find(&b->first->params, params->items[i].key);
+        if (other && !text_equal(property_text(&params->items[i]), property_text(other)))
+            return true;
+    }
+    return false;
+}
+
 bool series_range(const struct series *series, const char *metric, double *lowest, double *highest)
 {
     *lowest = *highest = NAN;

@@ -26,6 +26,8 @@ void catalog_free(struct catalog *catalog);
 
 /* Negative if `a` is older: by time, unknown first, then by place. */
 int series_compare_age(const struct series *a, const struct series *b);
+/* Whether they are known to have done other work, as `filters/copy` does on a smaller input. */
+bool series_params_differ(const struct series *a, const struct series *b);
 /* The lowest and highest value among the usable runs; false if none has one. */
 bool series_range(const struct series *series, const char *metric, double *lowest, double *highest);
 /* That range of the primary metric as a share of the median run's value; NAN with fewer than two runs. */

@@ -32,17 +32,6 @@ const char *kernel_and_size(const struct series *series, uint64_t *size)
     return intern(kernel);
 }
 
-bool series_params_differ(const struct series *a, const struct series *b)
-{
-    const struct properties *params = &a->first->params;
-    for (size_t i = 0; i < params->count; i++) {
-        const struct property *other = properties_find(&b->first->params, params->items[i].key);
-        if (other && !text_equal(property_text(&params->items[i]), property_text(other)))
-            return true;
-    }
-    return false;
-}
-
 static struct size_column *column_of_size(struct layout *layout, uint64_t size)
 {
     for (size_t i = 0; i < layout->count; i++)

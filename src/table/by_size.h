@@ -21,5 +21,3 @@ void size_table_fill(const struct size_table *shape, struct grid *grid, const st
 
 /* Splits SUITE/KERNEL[/SIZE]. Interned. */
 const char *kernel_and_size(const struct series *series, uint64_t *size);
-/* Whether they are known to have done other work, as `filters/copy` does on a smaller input. */
-bool series_params_differ(const struct series *a, const struct series *b);

@@ -255,3 +255,21 @@ def test_profiles_add_their_steps(buildgauge):
 def test_variants_end_with_their_comparison(buildgauge):
     said = " ".join(buildgauge("run", "-c", "true", "-c", "sleep 0.01", "-l", "quick", "-l", "slow").stderr.split())
     assert "times the wall time" in said and "command lines differ" not in said and "not interleaved" not in said
+
+
+@pytest.mark.parametrize("factor, doubted", [(1.01, True), (2, False)])
+def test_a_suites_mean_is_only_as_sure_as_its_kernels(buildgauge, factor, doubted):
+    for label, scale in ("base", 1), ("other", factor):
+        for kernel in "sha256", "verify":
+            for run in range(1, 9):
+                buildgauge.save({"bytes_per_s": scale * (100 + 5 * run)}, label=label, workload=f"pbs/{kernel}", run=run)
+    shown = " ".join(buildgauge("compare", "base", "other").stdout.split())
+    assert "geometric mean of 2 workloads" in shown
+    assert ("chance could explain the difference in each" in shown) == doubted
+
+
+def test_a_copy_of_a_small_input_has_no_ratio_to_the_published_one(buildgauge):
+    for label, size in ("small", 1 << 20), ("full", 1 << 30):
+        buildgauge.save({"bytes_per_s": 6.1e9}, label=label, workload="filters/copy/1048576", params={"input_bytes": size})
+    shown = buildgauge("compare", "--published", "pgbackrest", "small", "full", "-f", "json").stdout
+    assert [each["metrics"]["bytes_per_s"]["ratio"] for each in json.loads(shown)["comparisons"]] == [None, 1]

@@ -174,3 +174,10 @@ def test_progress_is_for_a_terminal_only(buildgauge):
     shown, _ = buildgauge.on_terminal("-r", 3, "-q", "--", "true")
     assert re.search(r"run 2 of 3, about \d+ s left", shown)
     assert "run 2 of 3" not in buildgauge("-r", 3, "-q", "--", "true").stderr
+
+
+def test_the_csv_row_has_the_facts_that_an_earlier_batch_gave(buildgauge):
+    buildgauge("-l", "box", "--machine", "release=2031/2", "--", "true")
+    buildgauge("-l", "box", "-c", "true", "-l", "other", "-c", ":", "--machine", "vendor=Acme", "--csv", "builds.csv")
+    rows = (buildgauge.folder / "builds.csv").read_text().splitlines()[1:]
+    assert ["2031/2" in row for row in rows] == [True, False]

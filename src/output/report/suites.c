@@ -28,22 +28,6 @@ static int fastest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-/* A mean has no interval of its own, so it is only as sure as its kernels. NULL if one differs beyond doubt. */
-static const char *doubt_about(const struct comparison *comparisons, size_t count)
-{
-    bool any_ratio = false, confirmed = false;
-    for (size_t i = 0; i < count; i++) {
-        const struct metric_comparison *primary = comparison_primary(&comparisons[i]);
-        if (!primary)
-            continue;
-        if (primary->verdict == VERDICT_TOO_FEW)
-            return "too few runs";
-        any_ratio |= !isnan(primary->estimate.ratio);
-        confirmed |= primary->confirmed;
-    }
-    return any_ratio && !confirmed ? "unclear" : NULL;
-}
-
 /* A row of the ranking. The base's has no comparisons. */
 static void write_speed(FILE *stream, const struct series *series, double ratio, double fastest, const char *aside,
                         const struct comparison *comparisons, size_t count)
@@ -106,7 +90,7 @@ static void write_suite(struct page *page, struct suite_entries *entries, bool u
     for (size_t i = 0; i < entries->count; i++) {
         const struct suite_mean *mean = entries->items[i].mean;
         const struct comparison *first = &entries->items[i].pairing->items[mean->first];
-        const char *rank = rank_among(ratios, entries->count, i), *doubt = doubt_about(first, mean->count);
+        const char *rank = rank_among(ratios, entries->count, i), *doubt = mean->doubt;
         if (rank && !isnan(mean->ratio) && page->answer_count < MOST_ANSWERS) {
             page_answer(page, first->other.newest, ratio_in_words(mean->ratio),
                         text_equal(doubt, "unclear") ? "speed, unclear" : "speed", "minor");
