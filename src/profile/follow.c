@@ -25,6 +25,7 @@ struct follower {
     struct child *child;
     const char *program;
     struct followed_process *command; /* NULL once it has ended */
+    pid_t last_creator;
     int done_fd;
     int refusal; /* errno, if tracing could not begin */
     int wait_status;
@@ -57,15 +58,17 @@ static void end_task(struct follower *follower, const struct event *event)
     struct task *task = tasks_find(follower->tasks, info->si_pid);
     const int32_t exit = exited ? info->si_status : EXIT_SIGNAL_BASE + info->si_status;
     if (task)
-        tasks_end(follower->tasks, task, &exit, &event->usage);
-    /* This hands it to its real parent. */
+        tasks_note_ended(follower->tasks, task, &event->usage);
+    /* This hands it to its real parent, which need not wait for the rest. */
     waitpid(info->si_pid, NULL, __WALL | WNOHANG);
+    if (task)
+        tasks_remove(follower->tasks, task, &exit);
 }
 
 /* A new task whose first stop came before its creator's event. */
 static struct task *add_early_task(struct follower *follower, pid_t tid)
 {
-    const struct task_status status = proc_status(tid, &follower->tasks->scratch);
+    const struct task_status status = tasks_status(follower->tasks, tid);
     const bool is_thread = status.process && status.process != tid;
     const struct task *creator = tasks_find(follower->tasks, is_thread ? status.process : status.parent);
     return tasks_add(follower->tasks, tid, creator ? creator->process : follower->command, is_thread && creator);
@@ -78,6 +81,7 @@ static void add_announced_task(struct follower *follower, const struct task *cre
         return;
     const pid_t tid = (pid_t)message;
     struct event unused;
+    follower->last_creator = creator->tid;
     /* It may have come first, and even have ended since. */
     if (!tasks_find(follower->tasks, tid) && peek(P_PID, tid, WNOHANG, &unused))
         tasks_add(follower->tasks, tid, creator->process,
@@ -97,6 +101,23 @@ static void note_exec(struct follower *follower, const struct event *event)
     tasks_note_exec(follower->tasks, pid, (pid_t)former_tid, &event->usage);
 }
 
+static bool announces_task(const struct event *event)
+{
+    const int cause = event->info.si_status >> 8;
+    return event->info.si_code == CLD_TRAPPED &&
+           (cause == PTRACE_EVENT_FORK || cause == PTRACE_EVENT_VFORK || cause == PTRACE_EVENT_CLONE);
+}
+
+/* A wait gives the newest task first, and only /proc tells whose that is. Most often its creator is the same as last
+ * time, and is waiting to say so. */
+static void prefer_announcement(const struct follower *follower, struct event *event)
+{
+    struct event other;
+    if (follower->last_creator && !tasks_find(follower->tasks, event->info.si_pid) &&
+        peek(P_PID, follower->last_creator, WNOHANG, &other) && other.info.si_pid && announces_task(&other))
+        *event = other;
+}
+
 static void handle_stop(struct follower *follower, const struct event *event)
 {
     const pid_t tid = event->info.si_pid;
@@ -104,8 +125,8 @@ static void handle_stop(struct follower *follower, const struct event *event)
     struct task *task = tasks_find(follower->tasks, tid);
     if (!task)
         task = add_early_task(follower, tid);
-    task->stops++;
-    if (cause == PTRACE_EVENT_FORK || cause == PTRACE_EVENT_VFORK || cause == PTRACE_EVENT_CLONE)
+    const bool is_new_process = task->stops++ == 0 && tid == task->process->pid;
+    if (announces_task(event))
         add_announced_task(follower, task, cause == PTRACE_EVENT_CLONE);
     else if (cause == PTRACE_EVENT_EXEC)
         note_exec(follower, event);
@@ -114,6 +135,11 @@ static void handle_stop(struct follower *follower, const struct event *event)
     /* A task that a signal stopped stays so until SIGCONT, as it would untraced. */
     const bool suspended = cause == PTRACE_EVENT_STOP && signal != SIGTRAP;
     request(suspended ? PTRACE_LISTEN : PTRACE_CONT, tid, cause ? 0 : (unsigned long)signal);
+    /* While it runs, get ready for its next stop. */
+    if (cause == PTRACE_EVENT_EXEC)
+        proc_file_prepare(&follower->tasks->status, tid);
+    else if (is_new_process)
+        proc_file_prepare(&follower->tasks->cmdline, tid);
 }
 
 static void end_the_rest(struct follower *follower)
@@ -121,10 +147,12 @@ static void end_the_rest(struct follower *follower)
     for (size_t i = 0; i < TASK_BUCKETS; i++) {
         for (struct task *task; (task = follower->tasks->buckets[i]);) {
             struct event event;
-            if (peek(P_PID, task->tid, WNOHANG, &event) && event.info.si_pid && event.info.si_code != CLD_TRAPPED)
+            if (peek(P_PID, task->tid, WNOHANG, &event) && event.info.si_pid && event.info.si_code != CLD_TRAPPED) {
                 end_task(follower, &event);
-            else
-                tasks_end(follower->tasks, task, NULL, NULL);
+            } else {
+                tasks_note_ended(follower->tasks, task, NULL);
+                tasks_remove(follower->tasks, task, NULL);
+            }
         }
     }
 }
@@ -138,9 +166,12 @@ static void trace(struct follower *follower)
     for (struct event event; follower->command;) {
         if (!peek(P_ALL, 0, 0, &event) && errno != EINTR)
             break;
-        if (event.info.si_pid && event.info.si_code == CLD_TRAPPED)
+        if (!event.info.si_pid)
+            continue;
+        prefer_announcement(follower, &event);
+        if (event.info.si_code == CLD_TRAPPED)
             handle_stop(follower, &event);
-        else if (event.info.si_pid)
+        else
             end_task(follower, &event);
     }
     end_the_rest(follower);

@@ -8,18 +8,63 @@
 #include <time.h>
 #include <unistd.h>
 
+static int open_file(pid_t tid, const char *name)
+{
+    char path[80];
+    snprintf(path, sizeof path, "/proc/%d/%s", tid, name);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+static void read_file(int fd, struct text *content)
+{
+    char block[8192];
+    text_clear(content);
+    /* These files fill each read but the last. */
+    for (ssize_t got = sizeof block;
+         got == sizeof block && (got = pread(fd, block, sizeof block, (off_t)content->length)) > 0;)
+        text_add_part(content, block, (size_t)got);
+}
+
 void proc_read(pid_t tid, const char *name, struct text *content)
 {
-    char path[80], block[8192];
-    snprintf(path, sizeof path, "/proc/%d/%s", tid, name);
     text_clear(content);
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const int fd = open_file(tid, name);
     if (fd < 0)
         return;
-    /* These files fill each read but the last. */
-    for (ssize_t got = sizeof block; got == sizeof block && (got = read(fd, block, sizeof block)) > 0;)
-        text_add_part(content, block, (size_t)got);
+    read_file(fd, content);
     close(fd);
+}
+
+struct proc_file proc_file_open(const char *name)
+{
+    return (struct proc_file){.name = name, .tid = getpid(), .fd = open_file(getpid(), name)};
+}
+
+void proc_file_prepare(struct proc_file *file, pid_t tid)
+{
+    const int fd = file->fd < 0 || file->tid == tid ? -1 : open_file(tid, file->name);
+    if (fd < 0)
+        return;
+    close(file->fd);
+    file->fd = fd;
+    file->tid = tid;
+}
+
+void proc_file_read(const struct proc_file *file, pid_t tid, struct text *content)
+{
+    text_clear(content);
+    if (file->tid == tid)
+        read_file(file->fd, content);
+    /* The file of an earlier task with that id reads as empty. */
+    if (!content->length)
+        proc_read(tid, file->name, content);
+}
+
+void proc_file_close(struct proc_file *file)
+{
+    if (file->fd >= 0)
+        close(file->fd);
+    file->fd = -1;
 }
 
 static int64_t field(const struct text *status, const char *key)
@@ -28,9 +73,9 @@ static int64_t field(const struct text *status, const char *key)
     return line ? strtoll(line + strlen(key), NULL, 10) : 0;
 }
 
-struct task_status proc_status(pid_t tid, struct text *scratch)
+struct task_status proc_status(const struct proc_file *status, pid_t tid, struct text *scratch)
 {
-    proc_read(tid, "status", scratch);
+    proc_file_read(status, tid, scratch);
     return (struct task_status){
         .process = (pid_t)field(scratch, "\nTgid:"),
         .parent = (pid_t)field(scratch, "\nPPid:"),
@@ -76,12 +121,12 @@ struct cpu_clocks proc_cpu_clocks(pid_t pid)
                                .sampled_ns = read_clock(pid, CPU_CLOCK_PROF)};
 }
 
-bool proc_is_sealed(pid_t pid)
+bool proc_is_sealed(pid_t pid, uid_t user)
 {
-    if (geteuid() == 0)
+    if (user == 0)
         return false;
     char path[32];
     struct stat status;
     snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
-    return stat(path, &status) == 0 && status.st_uid != geteuid();
+    return stat(path, &status) == 0 && status.st_uid != user;
 }

@@ -70,7 +70,8 @@ bool profile_process_tree(void *context, const struct launch *launch, struct eve
     struct rlimit usual = {0};
     getrlimit(RLIMIT_NOFILE, &usual);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){.rlim_cur = usual.rlim_max, .rlim_max = usual.rlim_max});
-    struct tasks tasks = {.events = events, .program.places = &profiler->places, .folding.ledger.room = LEDGER_ROOM};
+    struct tasks tasks;
+    tasks_init(&tasks, events, &profiler->places);
     int wait_status = 0;
     bool sound = follow_command(&tasks, &child, launch->argv[0], &wait_status, error);
     setrlimit(RLIMIT_NOFILE, &usual);

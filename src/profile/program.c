@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/proc.h"
-
 enum { MOST_RESPONSE_FILES = 32, LARGEST_RESPONSE_FILE = 16 << 20 };
 
 static void forget_response_texts(struct program *program)
@@ -19,14 +17,14 @@ static void forget_response_texts(struct program *program)
         free((void *)program->response_texts.items[--program->response_texts.count]);
 }
 
-void program_load(struct program *program, pid_t pid)
+void program_load(struct program *program, pid_t pid, const struct proc_file *cmdline)
 {
     forget_response_texts(program);
     program->pid = pid;
     program->words.count = 0;
     text_clear(&program->environment);
     text_clear(&program->folder);
-    proc_read(pid, "cmdline", &program->line);
+    proc_file_read(cmdline, pid, &program->line);
     for (size_t at = 0; at == 0 || at < program->line.length; at += strlen(program->line.bytes + at) + 1)
         APPEND(&program->words) = program->line.bytes + at;
 }

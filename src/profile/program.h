@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "profile/paths.h"
+#include "profile/proc.h"
 
 /* Set `places`, and leave the rest zero. It serves one program after another. */
 struct program {
@@ -17,7 +18,7 @@ struct program {
 };
 
 /* Of a process that is stopped after its exec. */
-void program_load(struct program *program, pid_t pid);
+void program_load(struct program *program, pid_t pid, const struct proc_file *cmdline);
 /* Replaces each `@FILE` by the words in it. */
 void program_expand_response_files(struct program *program);
 /* NULL if it is not set. */

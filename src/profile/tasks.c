@@ -18,6 +18,16 @@ static int64_t now_us(const struct tasks *tasks)
     return ((tasks->ended_ns ? tasks->ended_ns : clock_ns()) - tasks->started_ns) / 1000;
 }
 
+void tasks_init(struct tasks *tasks, struct event_list *events, const struct places *places)
+{
+    *tasks = (struct tasks){.events = events,
+                            .folding.ledger.room = LEDGER_ROOM,
+                            .program.places = places,
+                            .user = geteuid(),
+                            .cmdline = proc_file_open("cmdline"),
+                            .status = proc_file_open("status")};
+}
+
 struct task *tasks_find(const struct tasks *tasks, pid_t tid)
 {
     struct task *task = tasks->buckets[tid % TASK_BUCKETS];
@@ -43,14 +53,28 @@ static void withdraw(struct tasks *tasks, const struct task *task)
 
 static void open_counters(struct tasks *tasks, struct task *task)
 {
-    /* Counters must not take the last descriptor, which reading /proc needs. */
-    const int spare = eventfd(0, EFD_CLOEXEC);
+    /* Counters must not take the last descriptor, which reading /proc needs. As many as were open before will not. */
+    const int spare = tasks->counted_count < tasks->most_counted ? -1 : eventfd(0, EFD_CLOEXEC);
     struct error unused;
     task->counters = counters_open(tasks->events, COUNT_ONE_TASK, task->tid, &unused);
     tasks->blind_count += !task->counters && errno != ESRCH;
     tasks->lacked_descriptors |= !task->counters && (errno == EMFILE || errno == ENFILE);
+    tasks->counted_count += task->counters != NULL;
+    tasks->most_counted = MAX(tasks->most_counted, tasks->counted_count);
     if (spare >= 0)
         close(spare);
+}
+
+static void close_counters(struct tasks *tasks, struct task *task)
+{
+    tasks->counted_count -= task->counters != NULL;
+    counters_close(task->counters);
+    task->counters = NULL;
+}
+
+struct task_status tasks_status(struct tasks *tasks, pid_t tid)
+{
+    return proc_status(&tasks->status, tid, &tasks->scratch);
 }
 
 static struct task *add_task(struct tasks *tasks, pid_t tid, struct followed_process *process)
@@ -81,7 +105,7 @@ struct task *tasks_add(struct tasks *tasks, pid_t tid, struct followed_process *
         process = new_process(tid, folding_fork(&creator->member, now_us(tasks)));
         /* If the creator ends by an exec, nothing else will tell its memory. */
         if (!creator->busy)
-            creator->peak_bytes = fmax(creator->peak_bytes, proc_status(creator->pid, &tasks->scratch).peak_bytes);
+            creator->peak_bytes = fmax(creator->peak_bytes, tasks_status(tasks, creator->pid).peak_bytes);
         creator->busy = creator->has_forked = true;
     }
     struct task *task = add_task(tasks, tid, process);
@@ -91,7 +115,7 @@ struct task *tasks_add(struct tasks *tasks, pid_t tid, struct followed_process *
 
 static void look_at(struct tasks *tasks, struct task *task)
 {
-    const struct task_status status = proc_status(task->tid, &tasks->scratch);
+    const struct task_status status = tasks_status(tasks, task->tid);
     task->switches = MAX(task->switches, status.switches - task->stops);
     task->process->peak_bytes = fmax(task->process->peak_bytes, status.peak_bytes);
 }
@@ -104,8 +128,7 @@ static void charge_task(struct tasks *tasks, struct task *task, double cpu_s)
     if (task->counters)
         counters_read(task->counters, &tasks->reading);
     cost_add_task(cost, task->counters ? &tasks->reading : NULL, cpu_s);
-    counters_close(task->counters);
-    task->counters = NULL;
+    close_counters(tasks, task);
     cost->switches += task->switches - task->charged_switches;
     task->charged_switches = task->switches;
 }
@@ -169,15 +192,14 @@ void tasks_note_exec(struct tasks *tasks, pid_t pid, pid_t former_tid, const str
     }
     if (worked || is_first)
         open_counters(tasks, task);
-    if (task->counters && proc_is_sealed(pid)) {
-        counters_close(task->counters);
-        task->counters = NULL;
+    if (task->counters && proc_is_sealed(pid, tasks->user)) {
+        close_counters(tasks, task);
         tasks->blind_count++;
     }
     process->busy = false;
     process->peak_bytes = 0;
     process->cpu_at_exec_us = cpu_us;
-    program_load(&tasks->program, pid);
+    program_load(&tasks->program, pid, &tasks->cmdline);
     folding_exec(&tasks->folding, &process->member, tools_identify(&tasks->program), worked);
 }
 
@@ -187,15 +209,22 @@ void tasks_note_exiting(struct tasks *tasks, struct task *task)
     task->seen_exiting = true;
 }
 
-void tasks_end(struct tasks *tasks, struct task *task, const int32_t *exit, const struct rusage *usage)
+void tasks_note_ended(struct tasks *tasks, struct task *task, const struct rusage *usage)
 {
     struct followed_process *process = task->process;
     if (!task->seen_exiting)
         look_at(tasks, task);
-    const bool is_last = process->thread_count == 1;
-    const double process_s = is_last ? charge_process(tasks, process, usage) : 0;
-    charge_task(tasks, task, process->had_threads ? proc_thread_seconds(task->tid, &tasks->scratch) : process_s);
-    if (is_last)
+    if (process->thread_count == 1)
+        task->cpu_s = charge_process(tasks, process, usage);
+    if (process->had_threads)
+        task->cpu_s = proc_thread_seconds(task->tid, &tasks->scratch);
+}
+
+void tasks_remove(struct tasks *tasks, struct task *task, const int32_t *exit)
+{
+    struct followed_process *process = task->process;
+    charge_task(tasks, task, task->cpu_s);
+    if (process->thread_count == 1)
         folding_leave(&tasks->folding, &process->member, task->tid == process->pid ? exit : NULL);
     forget(tasks, task);
 }
@@ -204,6 +233,8 @@ void tasks_free(struct tasks *tasks)
 {
     folding_free(&tasks->folding);
     program_free(&tasks->program);
+    proc_file_close(&tasks->cmdline);
+    proc_file_close(&tasks->status);
     text_free(&tasks->scratch);
     measurements_free(&tasks->reading);
 }

@@ -30,13 +30,13 @@ struct task {
     struct counters *counters;
     int64_t stops; /* each of which the kernel counts as a context switch */
     int64_t switches, charged_switches;
+    double cpu_s; /* once it has ended */
     bool seen_exiting;
     struct task *next;
 };
 
 enum { TASK_BUCKETS = 1024 };
 
-/* Set `events`, the places of `program` and the room of the ledger, and leave the rest zero. */
 struct tasks {
     struct event_list *events;
     struct folding folding;
@@ -46,12 +46,18 @@ struct tasks {
     bool lacked_descriptors;
 
     bool has_begun; /* the command's own exec is past */
+    uid_t user;
+    size_t counted_count, most_counted; /* of the tasks whose counters are open */
+    struct proc_file cmdline, status;
     struct task *buckets[TASK_BUCKETS];
     struct text scratch;
     struct measurements reading;
 };
 
+void tasks_init(struct tasks *tasks, struct event_list *events, const struct places *places);
 struct task *tasks_find(const struct tasks *tasks, pid_t tid);
+/* Also of one that has not been added. */
+struct task_status tasks_status(struct tasks *tasks, pid_t tid);
 /* The command, before its exec. Its counters open at that exec. */
 struct task *tasks_add_command(struct tasks *tasks, pid_t pid, const char *program);
 /* A thread of `creator`, or a process that it forked. */
@@ -60,6 +66,8 @@ struct task *tasks_add(struct tasks *tasks, pid_t tid, struct followed_process *
 void tasks_note_exec(struct tasks *tasks, pid_t pid, pid_t former_tid, const struct rusage *usage);
 /* Its memory is about to go. */
 void tasks_note_exiting(struct tasks *tasks, struct task *task);
-/* Charges its step and frees it. With NULL for the last two, it outlives the command. */
-void tasks_end(struct tasks *tasks, struct task *task, const int32_t *exit, const struct rusage *usage);
+/* Takes what goes with its zombie. Without `usage`, it outlives the command. */
+void tasks_note_ended(struct tasks *tasks, struct task *task, const struct rusage *usage);
+/* Charges the rest and frees it; it may have been reaped. Without `exit`, it outlives the command. */
+void tasks_remove(struct tasks *tasks, struct task *task, const int32_t *exit);
 void tasks_free(struct tasks *tasks);
