@@ -156,7 +156,7 @@ static void judge(struct step_differences *differences, struct histories *histor
         irregular +=
             history->base_runs + history->other_runs < histories->run_count && !came_or_went(histories, history);
     }
-    differences->enough_runs = least_p <= mann_whitney_least_p(RUNS_TO_CONFIRM_STEPS, RUNS_TO_CONFIRM_STEPS);
+    differences->enough_runs = MIN(base_count, other_count) >= RUNS_TO_CONFIRM_STEPS;
     if (differences->enough_runs)
         differences->tested_count = test_the_promising(histories, least_p);
     for (size_t i = 0; i < histories->count; i++) {

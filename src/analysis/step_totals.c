@@ -99,7 +99,7 @@ struct step_list steps_to_blame(const struct steps *steps)
             double *last = &suspects[steps->items[i].parent].last_child_start_s;
             *last = fmax(*last, steps->items[i].start_s);
         }
-    bool tool_failed = false;
+    double tools_failed_s = 0; /* when the last of them ended */
     for (size_t i = 0; i < steps->count; i++) {
         const struct step *step = &steps->items[i];
         const bool has_parent = step->parent != STEP_NONE;
@@ -110,11 +110,13 @@ struct step_list steps_to_blame(const struct steps *steps)
         suspects[i].failed = step->exit != 0 && !passed_over && (has_parent ? suspects[step->parent].failed : i == 0);
         if (suspects[i].failed && has_parent)
             suspects[step->parent].excused = true;
-        tool_failed |= suspects[i].failed && step_kind_is_tool(step->kind);
+        if (suspects[i].failed && step_kind_is_tool(step->kind))
+            tools_failed_s = fmax(tools_failed_s, step_end_s(step));
     }
     struct step_list blamed = {0};
     for (uint32_t i = 0; i < steps->count; i++)
-        if (suspects[i].failed && !suspects[i].excused && (!tool_failed || step_kind_is_tool(steps->items[i].kind)))
+        if (suspects[i].failed && !suspects[i].excused &&
+            (step_kind_is_tool(steps->items[i].kind) || step_end_s(&steps->items[i]) >= tools_failed_s))
             APPEND(&blamed) = i;
     free(suspects);
     return blamed;

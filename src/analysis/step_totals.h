@@ -33,7 +33,7 @@ struct step_list {
 };
 
 /* The steps that made the command fail: those that failed, as all their ancestors did, with no such child.
- * Where a compiler, linker or archiver is among them, only those. */
+ * Where a compiler, linker or archiver is among them, others only if they ended later: the build may have gone on. */
 struct step_list steps_to_blame(const struct steps *steps);
 
 /* The run whose steps stand for a series: its median run, or with none usable its last. NULL if it has no steps. */

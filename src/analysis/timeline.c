@@ -232,18 +232,38 @@ static int compare_descending(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+static bool starts_jobs(const struct step *step)
+{
+    static const char *const drivers[] = {"make", "gmake", "bmake", "ninja", "samu", "cargo", "go"};
+    for (size_t i = 0; i < LENGTH(drivers); i++)
+        if (step->kind == STEP_OTHER && text_equal(step->name, drivers[i]))
+            return true;
+    return false;
+}
+
+/* For each step, the memory of the job that it stands for, or 0. A shell or script stays in memory while its child
+ * runs, as does a compiler for its linker. An unknown driver thus counts for each of its jobs, which is safe. */
+static double *job_needs(const struct steps *steps)
+{
+    double *needs = alloc_zeroed(steps->count, sizeof *needs);
+    bool *is_held = alloc_zeroed(steps->count, sizeof *is_held);
+    for (size_t i = 0; i < steps->count; i++) {
+        const uint32_t parent = steps->items[i].parent;
+        needs[i] = steps->items[i].memory_bytes;
+        if (parent == STEP_NONE || parent == 0 || starts_jobs(&steps->items[parent]))
+            continue;
+        needs[i] += needs[parent];
+        is_held[parent] = true;
+    }
+    for (size_t i = 0; i < steps->count; i++)
+        needs[i] = is_held[i] ? 0 : needs[i];
+    free(is_held);
+    return needs;
+}
+
 size_t timeline_safe_jobs(const struct steps *steps, double memory_bytes)
 {
-    /* A compiler stays in memory while its linker runs, so the two are one job. */
-    double *needs = alloc_zeroed(steps->count, sizeof *needs);
-    for (size_t i = steps->count; i-- > 0;) {
-        const uint32_t parent = steps->items[i].parent;
-        needs[i] += steps->items[i].memory_bytes;
-        if (parent != STEP_NONE && step_kind_is_tool(steps->items[parent].kind)) {
-            needs[parent] = fmax(needs[parent], needs[i]);
-            needs[i] = 0;
-        }
-    }
+    double *needs = job_needs(steps);
     /* The command itself is there beside any number of jobs. */
     double left = SAFE_MEMORY_SHARE * memory_bytes - needs[0];
     size_t jobs = 0;

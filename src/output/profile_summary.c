@@ -172,6 +172,14 @@ static void print_safe_jobs(const struct summary *summary, double memory_bytes)
         print_line(summary, "-j%zu is safe, and more may not be: only so many of the largest jobs fit %s.", jobs, room);
 }
 
+/* Not if the jobs were cut short, ran elsewhere, or were not due. */
+static bool saw_the_jobs(const struct summary *summary)
+{
+    const struct record *record = summary->record;
+    return summary->steps.count > 1 && !record_failed(record) && !record_warning(record, "daemon") &&
+           !record_warning(record, "no-op");
+}
+
 static void print_memory(const struct summary *summary, double memory_bytes)
 {
     const struct timeline *timeline = &summary->timeline;
@@ -187,7 +195,7 @@ static void print_memory(const struct summary *summary, double memory_bytes)
     }
     if (count > MOST_NAMED)
         print_line(summary, "  %9s  %zu more", number_bytes(rest).text, count - MOST_NAMED);
-    if (memory_bytes > 0 && !record_failed(summary->record))
+    if (memory_bytes > 0 && saw_the_jobs(summary))
         print_safe_jobs(summary, memory_bytes);
 }
 

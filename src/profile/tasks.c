@@ -160,6 +160,15 @@ static double charge_process(struct tasks *tasks, struct followed_process *proce
     return (double)cpu_us / 1e6;
 }
 
+/* An exec gives no notice, and takes the former program's peak with it. But a wait gives the greatest peak of the
+ * process's programs and of its children, so a rise that no child can have caused is that program's. */
+static void recover_peak(const struct tasks *tasks, struct followed_process *process, const struct rusage *usage)
+{
+    const long others_kib = MAX(process->peak_at_exec_kib, process->has_forked ? tasks->greatest_ended_kib : 0);
+    if (process->peak_at_exec_kib && usage->ru_maxrss > others_kib)
+        process->peak_bytes = fmax(process->peak_bytes, (double)usage->ru_maxrss * 1024);
+}
+
 static void forget(struct tasks *tasks, struct task *task)
 {
     withdraw(tasks, task);
@@ -184,6 +193,8 @@ void tasks_note_exec(struct tasks *tasks, pid_t pid, pid_t former_tid, const str
     tasks->has_begun = true;
     const int64_t cpu_us = proc_cpu_ns(pid) / 1000;
     const bool worked = !is_first && (process->busy || cpu_us - process->cpu_at_exec_us > MOST_STARTER_US);
+    recover_peak(tasks, process, usage);
+    process->peak_at_exec_kib = usage->ru_maxrss;
     if (worked) {
         const double peak_bytes = process->peak_bytes;
         look_at(tasks, task);
@@ -197,7 +208,9 @@ void tasks_note_exec(struct tasks *tasks, pid_t pid, pid_t former_tid, const str
         tasks->blind_count++;
     }
     process->busy = false;
-    process->peak_bytes = 0;
+    /* A starter's memory goes to the step that it gives way to, as its time does. */
+    if (worked)
+        process->peak_bytes = 0;
     process->cpu_at_exec_us = cpu_us;
     program_load(&tasks->program, pid, &tasks->cmdline);
     folding_exec(&tasks->folding, &process->member, tools_identify(&tasks->program), worked);
@@ -214,6 +227,10 @@ void tasks_note_ended(struct tasks *tasks, struct task *task, const struct rusag
     struct followed_process *process = task->process;
     if (!task->seen_exiting)
         look_at(tasks, task);
+    if (usage && !task->seen_exiting)
+        recover_peak(tasks, process, usage);
+    if (usage)
+        tasks->greatest_ended_kib = MAX(tasks->greatest_ended_kib, usage->ru_maxrss);
     if (process->thread_count == 1)
         task->cpu_s = charge_process(tasks, process, usage);
     if (process->had_threads)

@@ -21,6 +21,7 @@ struct followed_process {
     bool busy;         /* its present program has started a process */
     double peak_bytes; /* of its present program, as last seen */
     int64_t cpu_at_exec_us;
+    long peak_at_exec_kib; /* as a wait gave it; 0 before its first exec */
     struct own_use charged;
 };
 
@@ -45,7 +46,8 @@ struct tasks {
     size_t blind_count;           /* of the tasks that went without counters */
     bool lacked_descriptors;
 
-    bool has_begun; /* the command's own exec is past */
+    bool has_begun;          /* the command's own exec is past */
+    long greatest_ended_kib; /* of the peaks that waits gave */
     uid_t user;
     size_t counted_count, most_counted; /* of the tasks whose counters are open */
     struct proc_file cmdline, status;

@@ -52,6 +52,20 @@ START_TEST(a_compiler_and_its_linker_are_one_job)
     steps_free(&steps);
 }
 
+START_TEST(a_script_is_part_of_its_job_and_make_is_not)
+{
+    struct steps steps = {0};
+    add(&steps, STEP_OTHER, STEP_NONE, 0, 10, 0);
+    add(&steps, STEP_OTHER, 0, 0, 10, 50);
+    steps.items[1].name = "make";
+    for (uint32_t job = 0; job < 3; job++) {
+        add(&steps, STEP_SCRIPT, 1, job, job + 1, 100);
+        add(&steps, STEP_COMPILE, 2 + 2 * job, job, job + 1, 100);
+    }
+    ck_assert_uint_eq(timeline_safe_jobs(&steps, 410 / SAFE_MEMORY_SHARE), 2);
+    steps_free(&steps);
+}
+
 static bool is_alive(const struct step *step, double time) { return step->start_s <= time && time < step_end_s(step); }
 
 /* By the definition: the step alive at that time of which all others alive are ancestors. */
@@ -119,5 +133,5 @@ START_TEST(random_trees_with_orphans_agree_with_the_definitions)
     }
 }
 
-SUITE(a_small_build_reads_as_drawn, a_compiler_and_its_linker_are_one_job,
+SUITE(a_small_build_reads_as_drawn, a_compiler_and_its_linker_are_one_job, a_script_is_part_of_its_job_and_make_is_not,
       random_trees_with_orphans_agree_with_the_definitions)

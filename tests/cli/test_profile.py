@@ -100,6 +100,26 @@ def test_starters_give_way_to_what_they_start(buildgauge):
     assert [step["name"] for step in buildgauge.records()[0]["steps"]] == ["sleep"]
 
 
+@pytest.mark.parametrize("before, mib", [("", 16), ("threads 1", 100)])
+def test_memory_held_before_an_exec_is_counted(buildgauge, before, mib):
+    record, _ = profile(buildgauge, f"actor {before} hold {mib} exec true; /bin/true")
+    assert record["steps"][1]["metrics"]["max_rss_bytes"] > 0.9 * mib * MIB
+    assert record["steps"][-1]["metrics"]["max_rss_bytes"] < 12 * MIB
+
+
+def test_a_childs_memory_is_not_taken_for_that_of_a_parent_that_execs(buildgauge):
+    record, _ = profile(buildgauge, "actor hold 100; exec /bin/true")
+    assert [step["metrics"]["max_rss_bytes"] > 20 * MIB for step in record["steps"]] == [False, True, False]
+
+
+def test_any_name_survives_in_the_record(buildgauge):
+    names = ['a "b"', "c\\d", "tab\there", "gr\u00fc\u00df"]
+    for name in names:
+        (buildgauge.folder / name).symlink_to(buildgauge.build / "tests/profile/actor")
+    record, _ = profile(buildgauge, "".join(f"'./{name}'; " for name in names) + "true")
+    assert [step["name"] for step in record["steps"][1:]] == names
+
+
 def test_output_input_signals_and_limits_are_as_without_it(buildgauge):
     line = ("trap 'echo caught' USR1; kill -USR1 $$; cat; ulimit -Sn; ls /proc/$$/fd; ls; "
             "grep -E '^Sig(Blk|Ign)' /proc/self/status; exit 3")
@@ -124,6 +144,19 @@ def test_a_failed_build_names_the_step_that_failed(buildgauge):
     _, said = profile(buildgauge, "make", status=2)
     assert [line for line in said.splitlines() if line.startswith("Failed")] == ["Failed with status 1: compile bad.c"]
     assert {"good.c", "bad.c"} <= {row["name"] for row in buildgauge.rows("table", "steps")}
+
+
+def test_a_tolerated_compile_error_does_not_hide_the_step_that_failed(buildgauge):
+    (buildgauge.folder / "Makefile").write_text("all:\n\t-cc -c missing.c\n\t/bin/false\n")
+    assert "Failed with status 1: other false" in profile(buildgauge, "make", status=2)[1]
+
+
+def test_no_job_count_is_called_safe_unless_the_jobs_were_seen(buildgauge):
+    (buildgauge.folder / "Makefile").write_text("all:\n")
+    (buildgauge.folder / "sccache").symlink_to(buildgauge.build / "tests/profile/actor")
+    for command in (["make"], ["sh", "-c", "./sccache cc -c a.c; true"]):
+        said = buildgauge("profile", "--", *command).stderr
+        assert "Memory: at most" in said and "is safe" not in said
 
 
 def test_what_outlives_the_command_runs_on_untraced(buildgauge):

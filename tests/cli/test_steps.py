@@ -73,6 +73,15 @@ def test_five_runs_find_a_small_step_that_doubled_among_a_thousand(buildgauge):
     assert changes(buildgauge) == [("7.c", "higher")]
 
 
+@pytest.mark.parametrize("old_runs, new_runs, mark", [(4, 4, ", unconfirmed"), (4, 9, ", unconfirmed"), (5, 5, "")])
+def test_it_takes_five_runs_a_side_to_confirm_a_change(buildgauge, old_runs, new_runs, mark):
+    for run in range(1, old_runs + 1):
+        save(buildgauge, "old", [step("up.c", 1 + run / 100), step("went.c", 2)], run)
+    for run in range(1, new_runs + 1):
+        save(buildgauge, "new", [step("up.c", 5 + run / 100), step("came.c", 1)], run)
+    assert changes(buildgauge) == [("up.c", f"higher{mark}"), ("went.c", f"gone{mark}"), ("came.c", f"new{mark}")]
+
+
 def test_chance_alone_rarely_makes_a_finding(buildgauge):
     """Uncorrected, each of these comparisons would make about sixteen."""
     comparisons_with_findings = 0

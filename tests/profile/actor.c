@@ -1,6 +1,7 @@
 /* A process that does what its arguments say, in their order:
  *   burn MS       uses that much CPU time          hold MIB     touches that much memory
  *   threads N     each forks `true` and burns 20 ms
+ *   exec PROGRAM...           becomes the program
  *   thread-exec PROGRAM...    a second thread becomes the program
  *   no-ptrace PROGRAM...      becomes the program, for which ptrace then fails as in a strict container */
 #include <errno.h>
@@ -87,6 +88,8 @@ int main(int argc, char **argv)
             hold((size_t)amount << 20);
         } else if (strcmp(argv[i], "threads") == 0) {
             run_threads(amount);
+        } else if (strcmp(argv[i], "exec") == 0) {
+            become(argv + i + 1);
         } else if (strcmp(argv[i], "thread-exec") == 0 && pthread_create(&thread, NULL, become, argv + i + 1) == 0) {
             pthread_join(thread, NULL);
         } else if (strcmp(argv[i], "no-ptrace") == 0) {
