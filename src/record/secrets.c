@@ -103,8 +103,11 @@ static struct span secret_at(const char *name, const char *after, char quote, bo
     if (*after == ' ' && (strncmp(name, "-u ", 3) == 0 || strncmp(name, "--user ", 7) == 0)) {
         const char *end = word_end(value, quote), *colon = memchr(value, ':', (size_t)(end - value));
         /* user:password, but not the numbers of a container's user and group. */
-        if (colon && !isdigit((unsigned char)*value) && *value != '$')
-            return (struct span){.start = strchr("'\"", *value) ? value : colon + 1, .end = end};
+        if (colon && !isdigit((unsigned char)*value) && *value != '$') {
+            /* Hiding only the password would leave a quote or an escape without its end. */
+            const bool quoted = value + strcspn(value, "'\"\\:") < colon;
+            return (struct span){.start = quoted ? value : colon + 1, .end = end};
+        }
     }
     /* The D of -DKEY=… is the option, not a part of the name. */
     const size_t option = length > 2 && name[0] == '-' && isupper((unsigned char)name[1]) ? 2 : 0;

@@ -21,6 +21,8 @@ static const char *const masked[][2] = {
     {"curl 'https://example.org/?a=1&access_token=abc&b=2'", "curl 'https://example.org/?a=1&access_token=***&b=2'"},
     {"curl -H 'Authorization: Bearer abc' x", "curl -H 'Authorization: Bearer ***' x"},
     {"curl -u me:abc x", "curl -u me:*** x"},
+    {"x -u At\"Hho: Br a0bc\"", "x -u ***"},
+    {"curl -u me\\:a\\ b x", "curl -u *** x"},
     {"deploy ghp_0123456789abcdefghijklmn now", "deploy *** now"},
 };
 
