@@ -77,6 +77,22 @@ int file_anonymous(void)
     return fd;
 }
 
+int file_spool(const void *opening, size_t length, int stream)
+{
+    const int copy = file_anonymous();
+    if (copy < 0)
+        return -1;
+    char block[65536];
+    ssize_t got = file_write_all(copy, opening, length) ? 1 : -1;
+    while (got > 0 && (got = TEMP_FAILURE_RETRY(read(stream, block, sizeof block))) > 0)
+        if (!file_write_all(copy, block, (size_t)got))
+            got = -1;
+    if (got == 0 && lseek(copy, 0, SEEK_SET) == 0)
+        return copy;
+    close(copy);
+    return -1;
+}
+
 bool file_make_parents(const char *path)
 {
     char *folder = alloc_string(path);

@@ -17,6 +17,8 @@ bool file_copy_range(int from, off_t offset, off_t length, int to);
 const char *temporary_folder(void);
 /* A file without a name, gone once it is closed; -1 on failure. */
 int file_anonymous(void);
+/* Such a file, rewound, with the `length` bytes already read from a stream and then the rest of it; -1 on failure. */
+int file_spool(const void *opening, size_t length, int stream);
 /* Creates the missing folders above `path`, for their owner alone. */
 bool file_make_parents(const char *path);
 bool file_same(const char *path, const char *other_path);

@@ -155,15 +155,7 @@ static int keep_input(const struct input *input)
     struct stat status;
     if (fstat(input->fd, &status) == 0 && S_ISREG(status.st_mode))
         return fcntl(input->fd, F_DUPFD_CLOEXEC, 3);
-    const int copy = file_anonymous();
-    char block[65536];
-    ssize_t got = copy >= 0 && file_write_all(copy, input->opening, input->opening_length) ? 1 : -1;
-    while (got > 0 && (got = TEMP_FAILURE_RETRY(read(input->fd, block, sizeof block))) > 0)
-        if (!file_write_all(copy, block, (size_t)got))
-            got = -1;
-    if (got < 0 && copy >= 0)
-        close(copy);
-    return got < 0 ? -1 : copy;
+    return file_spool(input->opening, input->opening_length, input->fd);
 }
 
 /* The lines that were no records may be a tool's output. */

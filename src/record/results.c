@@ -163,28 +163,13 @@ bool results_read(int fd, const char *name, struct records *records, struct stri
     return status == LINE_READ || status == LINE_END;
 }
 
-static int copy_to_regular_file(int stream)
-{
-    const int copy = file_anonymous();
-    char block[65536];
-    ssize_t got = copy < 0 ? -1 : 1;
-    while (got > 0 && (got = TEMP_FAILURE_RETRY(read(stream, block, sizeof block))) > 0)
-        if (!file_write_all(copy, block, (size_t)got))
-            got = -1;
-    if (got == 0 && lseek(copy, 0, SEEK_SET) == 0)
-        return copy;
-    if (copy >= 0)
-        close(copy);
-    return -1;
-}
-
 int results_open(const char *path, struct error *error)
 {
     int fd = text_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
     if (fd >= 0 && (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))) {
         const int stream = fd;
-        fd = copy_to_regular_file(stream);
+        fd = file_spool(NULL, 0, stream);
         close(stream);
     }
     if (fd < 0)
