@@ -229,7 +229,9 @@ static void read_qualities(struct row_reading *reading, struct record *record)
             continue;
         const struct measurement before = measurements_get(&record->metrics, metric);
         quality.rounded |= before.quality.rounded;
-        quality.sample = quality.state == STATE_ESTIMATED ? row_text(reading, "sample") : NULL;
+        /* Runs share the counts of one pass, but each has its own cycles. */
+        const bool of_pass = text_equal(metric, "instructions") || text_equal(metric, "branches");
+        quality.sample = of_pass && quality.state == STATE_ESTIMATED ? row_text(reading, "sample") : NULL;
         measurements_put(&record->metrics, metric, before.value, quality);
     }
     strings_free(&entries);

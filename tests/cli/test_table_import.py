@@ -139,6 +139,13 @@ def test_an_export_never_replaces_the_records_it_came_from(buildgauge):
     assert imported(buildgauge, exported.replace("4618619075708", "4.62E+12")) == before
 
 
+def test_only_the_counts_of_a_pass_are_one_sample(buildgauge):
+    record, = imported(buildgauge, "label,workload,run,status,cycles,instructions,branches,quality,sample\n"
+                       "box,make,1,ok,900,800,70,cycles: estimated; instructions: estimated; branches: estimated,r1\n")
+    assert {name: quality.get("sample") for name, quality in record["quality"].items()} == {
+        "cycles": None, "instructions": "r1", "branches": "r1"}
+
+
 def test_runs_for_readers_have_three_figures_and_say_so(buildgauge):
     buildgauge.save({"wall_s": 0.012345, "cycles": 1234567, "max_rss_bytes": 3 * 2 ** 29, "branches": None},
                     quality={"cycles": {"state": "scaled", "share": 0.5, "scope": "user"}})
