@@ -75,6 +75,7 @@ static const char *take_preamble(struct speed *speed, struct importing *importin
         "Forked child %w",
         "version: %w built on:",
         "OpenSSL %w %w %w %w built on:",
+        "OpenSSL %w FIPS %w %w %w built on:",
         "LibreSSL %w built on:",
         "The 'numbers' are in 1000s of bytes per second processed.",
     };
@@ -132,6 +133,13 @@ static bool choose_sizes(struct speed *speed, struct importing *importing, bool 
     return true;
 }
 
+/* Later releases time whole messages in these modes, but which do cannot be told from the version alone. */
+static bool times_only_updates(const char *version, const char *algorithm)
+{
+    const char *mode = strrchr(algorithm, '-');
+    return (scan(version, "0.") || scan(version, "1.")) && mode && is_one_of(mode + 1, skip_word(mode), "gcm ccm ocb");
+}
+
 static void add_row(struct speed *speed, struct importing *importing, const char *name, const char *name_end,
                     const struct numbers *rates)
 {
@@ -146,6 +154,8 @@ static void add_row(struct speed *speed, struct importing *importing, const char
         struct record *record = import_add(importing, intern_printf("speed/%s/%.0f", algorithm.bytes, size));
         measurements_set(&record->metrics, "bytes_per_s", rates->items[i]);
         properties_set_text(&record->versions, "openssl", speed->version);
+        if (times_only_updates(speed->version, algorithm.bytes))
+            properties_set_text(&record->params, "iteration", "update");
         if (speed->processes > 1)
             properties_set_number(&record->params, "processes", speed->processes);
     }

@@ -178,6 +178,16 @@ def test_openssl_names_and_units(read):
     assert [r["params"] for r in records] == [{}, {}, {"processes": 2}]
 
 
+@pytest.mark.parametrize("banner, params", [
+    ("OpenSSL 1.1.1f  31 Mar 2020", {"iteration": "update"}),
+    ("OpenSSL 1.1.1k  FIPS 25 Mar 2021", {"iteration": "update"}),
+    ("version: 3.0.2", {}),
+])
+def test_old_openssl_times_only_the_update_of_an_aead_mode(read, banner, params):
+    records = read(f"{banner}\nbuilt on: today\ntype 16 bytes\naes-256-gcm 500.00k\naes-256 cbc 400.00k\n")
+    assert [r["params"] for r in records] == [params, {}]
+
+
 def test_bare_openssl_rows_get_a_remark(read):
     assert rates(read("ChaCha20 1.00k 2.00k 3.00k 4.00k 5.00k 6.00k"))[-1] == ("speed/chacha20/16384", 6000)
     assert "default block sizes" in read.said
