@@ -4,7 +4,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/intern.h"
 #include "base/text.h"
+
+enum { MOST_PASSES = 8 };
 
 /* A name is secret if it holds one of these, */
 static const char *const secret_stems[] = {"password",  "passwd",     "passphrase",    "secret",    "apikey",
@@ -127,10 +130,8 @@ static struct span secret_at(const char *name, const char *after, char quote, bo
     return (struct span){.start = value, .end = whole_quote ? quoted_end(value, quote) : word_end(value, quote)};
 }
 
-const char *mask_secrets(const char *line)
+static const char *mask_once(const char *line)
 {
-    if (!line)
-        return NULL;
     struct text masked = {0};
     const char *copied = line;
     char quote = '\0';
@@ -158,4 +159,19 @@ const char *mask_secrets(const char *line)
     }
     text_add(&masked, copied);
     return text_finish(&masked);
+}
+
+/* Hiding a secret can take a quote with it, so that the rest is read otherwise. Yet a line that is stored, exported
+ * and imported again must keep its name. */
+const char *mask_secrets(const char *line)
+{
+    if (!line)
+        return NULL;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        const char *masked = mask_once(line);
+        if (text_equal(masked, line))
+            return masked;
+        line = masked;
+    }
+    return intern("***");
 }

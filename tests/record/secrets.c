@@ -46,10 +46,16 @@ START_TEST(secrets_are_masked)
     }
 }
 
+START_TEST(masking_again_changes_nothing)
+{
+    const char *once = mask_secrets("'-u '\\''-u \"'\\'' :\"\n:");
+    ck_assert_str_eq(mask_secrets(once), once);
+}
+
 START_TEST(other_lines_stay)
 {
     for (size_t i = 0; i < LENGTH(harmless); i++)
         ck_assert_str_eq(mask_secrets(harmless[i]), harmless[i]);
 }
 
-SUITE(secrets_are_masked, other_lines_stay)
+SUITE(secrets_are_masked, masking_again_changes_nothing, other_lines_stay)
