@@ -11,6 +11,7 @@
 #include "base/intern.h"
 #include "base/lines.h"
 #include "import/batches.h"
+#include "import/flat_table.h"
 #include "import/words.h"
 #include "record/results.h"
 
@@ -72,13 +73,51 @@ static bool check_is_text(const struct input *input, struct error *error)
            FAIL(error, "%s is binary, and only plain text can be read", input->name);
 }
 
-static bool offer_line(const struct running_reader *running, size_t count, struct importing *importing,
-                       const char *line, size_t length)
+/* Where a file's lines go. */
+struct feed {
+    struct importing *importing;
+    const struct running_reader *running;
+    size_t count;
+    struct words *words;
+};
+
+static void offer_line(const struct feed *feed, const char *line, size_t length)
 {
-    for (size_t i = 0; i < count; i++)
-        if (running[i].reader->take_line && running[i].reader->take_line(running[i].state, importing, line, length))
-            return true;
-    return false;
+    for (const struct running_reader *running = feed->running; running < feed->running + feed->count; running++) {
+        if (running->reader->take_line && running->reader->take_line(running->state, feed->importing, line, length)) {
+            words_drain(feed->words);
+            return;
+        }
+    }
+    words_add_line(feed->words, line, length, feed->importing->line);
+}
+
+/* Offers the text up to `end` as a line of its own, and gives that end. */
+static char *offer_part(const struct feed *feed, char *start, const char *end)
+{
+    const size_t length = (size_t)(end - start);
+    const char kept = start[length];
+    start[length] = '\0';
+    offer_line(feed, start, length);
+    start[length] = kept;
+    return start + length;
+}
+
+/* Offers a line up to the end of the last flattened table in it, row by row, and gives what is left. */
+static char *offer_flat_tables(const struct feed *feed, char *at, const char *line_end)
+{
+    struct flat_table table, next;
+    for (bool found = flat_table_find(at, &table); found && !feed->importing->failed; table = next) {
+        at = offer_part(feed, at, table.header);
+        found = flat_table_find(flat_table_row_end(&table, at), &next);
+        const char *limit = found ? next.header : line_end;
+        for (const char *end; !feed->importing->failed && (end = flat_table_row_end(&table, at)) && end <= limit;)
+            at = offer_part(feed, strchr(at, '|'), end);
+        if (at > limit || flat_table_is_torn(at, limit))
+            import_fail(feed->importing, feed->importing->line,
+                        "a row of this flattened table does not have its header's %zu cells", table.columns);
+    }
+    return at;
 }
 
 static void read_lines(const struct input *input, struct importing *importing, const struct running_reader *running,
@@ -90,24 +129,26 @@ static void read_lines(const struct input *input, struct importing *importing, c
                               memcpy(alloc_zeroed(1, sizeof input->opening), input->opening, input->opening_length),
                           .end = input->opening_length,
                           .capacity = sizeof input->opening};
-    struct words *words = words_open(importing, running, count);
+    const struct feed feed = {
+        .importing = importing, .running = running, .count = count, .words = words_open(importing, running, count)};
     enum line_status status = LINE_READ;
     while (!importing->failed && (status = lines_next(&lines)) == LINE_READ) {
         const size_t margin = *lines.line == *byte_order_mark && text_starts_with(lines.line, byte_order_mark) ? 3 : 0;
         while (lines.length > margin && lines.line[lines.length - 1] == '\r')
             lines.line[--lines.length] = '\0';
         importing->line = lines.number;
-        if (offer_line(running, count, importing, lines.line + margin, lines.length - margin))
-            words_drain(words);
-        else
-            words_add_line(words, lines.line + margin, lines.length - margin, lines.number);
+        if (text_starts_with(lines.line, "Content-Transfer-Encoding: quoted-printable"))
+            import_remark(importing,
+                          "this mail's encoding can split or hide figures: decode it first, with python3 -m quopri -d");
+        const char *end = lines.line + lines.length, *rest = offer_flat_tables(&feed, lines.line + margin, end);
+        offer_line(&feed, rest, (size_t)(end - rest));
     }
     if (status == LINE_FAILED)
         import_fail(importing, lines.number + 1, "cannot read it: %m");
     if (status == LINE_TOO_LONG)
         import_fail(importing, lines.number, "it is over the limit of %d MiB for a line", IMPORT_LONGEST_LINE >> 20);
-    words_drain(words);
-    words_close(words);
+    words_drain(feed.words);
+    words_close(feed.words);
     lines_free(&lines);
 }
 

@@ -218,6 +218,15 @@ static bool check_header(const struct held_table *table, struct error *error)
     return true;
 }
 
+/* No header has several figures in it, unless the rows were flattened into its line. */
+static bool holds_its_rows(const struct strings *header)
+{
+    size_t figures = 0;
+    for (size_t i = 0; i < header->count; i++)
+        figures += isdigit((unsigned char)*header->items[i]) != 0;
+    return figures >= 3;
+}
+
 enum table_line_use table_finder_take(struct table_finder *finder, const char *line, uint64_t number,
                                       struct error *error)
 {
@@ -227,6 +236,13 @@ enum table_line_use table_finder_take(struct table_finder *finder, const char *l
     if (held_table_start(&next, line)) {
         finder->failed_line = number;
         const bool ended = end_table(finder, error);
+        if (holds_its_rows(&next.header)) {
+            strings_printf(finder->remarks,
+                           "line %" PRIu64 ": left out a %s table whose rows have lost their line ends", number,
+                           next.kind->name);
+            held_table_free(&next);
+            return ended ? TABLE_LINE_OTHER : TABLE_LINE_FAILED;
+        }
         finder->table = next;
         return ended && check_header(&next, error) ? TABLE_LINE_TAKEN : TABLE_LINE_FAILED;
     }

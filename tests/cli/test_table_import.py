@@ -189,6 +189,34 @@ def test_other_ways_to_save_a_table_change_nothing(buildgauge, change):
     assert read(buildgauge, "build", change(BUILD + ROW + ROW)).stdout == clean
 
 
+def markdown(text):
+    header, *rows = ["| " + line.replace(",", " | ") + " |\n" for line in text.splitlines()]
+    return header + "|---" * (header.count("|") - 1) + "|\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("line_end", [" ", " > "])
+@pytest.mark.parametrize("between", ["", "And later:\n"])
+def test_a_flattened_page_keeps_its_markdown_tables(buildgauge, line_end, between):
+    page = ("real 0m1s user 0m2s sys 0m3s\n" + markdown("a,b\n1,2\n") + markdown(BUILD + ROW + ROW.replace("AMD", "")) +
+            between + markdown(BUILD + ROW) + "2.5 seconds time elapsed\n")
+    saved = buildgauge("import", "--results", "-", "-", input=page).stdout
+    assert saved.count("\n") == 5
+    assert buildgauge("import", "--results", "-", "-", input=page.replace("\n", line_end)).stdout == saved
+
+
+@pytest.mark.parametrize("row", [ROW.replace(",277.5", ""), ROW.replace("277.5", "1,277.5")])
+def test_a_flattened_row_of_another_length_is_refused(buildgauge, row):
+    page = markdown(BUILD + row + ROW).replace("\n", " ")
+    assert "header's 8 cells" in read(buildgauge, "build", page, status=2).stderr
+
+
+def test_flattened_csv_is_left_out_with_a_remark(buildgauge):
+    page = (BUILD + ROW + "real 0m1s user 0m2s sys 0m3s").replace("\n", " ")
+    done = buildgauge("import", "-", input=page)
+    assert "line 1: left out a build table" in done.stderr
+    assert [r["metrics"]["wall_s"] for r in buildgauge.records()] == [1]
+
+
 def test_a_total_is_no_machine(buildgauge):
     done = read(buildgauge, "build", BUILD + ROW + "Total,,,,4618619075708,2309309537854,,277.5\n")
     assert done.stdout.count("\n") == 2
