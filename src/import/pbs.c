@@ -69,6 +69,9 @@ static const char *take_speed(struct pbs *pbs, struct importing *importing, cons
         return NULL;
     const char *value = skip_blanks(name);
     value = skip_blanks(value + (*value == '|'));
+    if (may_be_grouped(value) && (pbs->open || form == FORM_SUMMARY || tests[test].says_whose))
+        import_fail(importing, import_line(importing), "%s is not as the client prints it: write it without the comma",
+                    words_between(value, skip_word(value)));
     double speed = 0;
     const char *end = scan(value, "%n~MB/s", &speed);
     speed = end ? round(speed * megabyte) : 0;

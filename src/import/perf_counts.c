@@ -138,6 +138,14 @@ void perf_counts_add(struct perf_counts *counts, struct importing *importing, co
     counts->is_mean |= row->is_mean;
 }
 
+void perf_counts_limit_share(struct perf_counts *counts, const char *event_name, double share)
+{
+    const struct perf_event event = perf_event_parse(event_name);
+    struct tally *tally = find_tally(counts, &event);
+    if (tally)
+        tally->share = fmin(tally->share, share);
+}
+
 static bool same_event(const struct tally *a, const struct tally *b)
 {
     return a->event.name == b->event.name && a->event.scope == b->event.scope;

@@ -48,5 +48,7 @@ void perf_counts_drop_summed_up(struct perf_counts *counts, const struct perf_ro
 /* Adds the row whose text starts at `at`, to a new run if it cannot belong to this one. */
 void perf_counts_add(struct perf_counts *counts, struct importing *importing, const char *at,
                      const struct perf_row *row);
+/* Says that an event already added ran for at most that share of the time. */
+void perf_counts_limit_share(struct perf_counts *counts, const char *event_name, double share);
 /* Makes the record, if there is anything to put in it. */
 void perf_counts_finish(struct perf_counts *counts, struct importing *importing);

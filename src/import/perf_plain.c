@@ -17,6 +17,7 @@ struct plain {
     struct perf_counts counts;
     char group_mark, decimal_mark; /* as this run has shown them; else 0 */
     bool has_elapsed;
+    const char *last_event;
 };
 
 struct row_text {
@@ -208,6 +209,7 @@ static const char *take_row(struct plain *plain, struct importing *importing, co
     if (plain->has_elapsed || !plain->counts.open)
         begin(plain, importing, at);
     perf_counts_add(&plain->counts, importing, at, row);
+    plain->last_event = row->event;
     if (plain->counts.count == 1)
         plain->group_mark = plain->decimal_mark = 0;
     check_figure(plain, importing, &text);
@@ -297,12 +299,25 @@ static const char *scan_advice(const char *at)
     return end ? scan_tail(end, &hidden) : NULL;
 }
 
+/* The share of instructions stands on a second line, which a log's prefix or someone's note may part from the first. */
+static const char *take_second_line(struct plain *plain, const char *at)
+{
+    if (!plain->last_event || !strstr(plain->last_event, "instructions") || !scan(at, "#~%n stalled cycles per", NULL))
+        return NULL;
+    struct perf_row row = PERF_ROW_EMPTY;
+    const char *end = scan_tail(at, &row);
+    perf_counts_limit_share(&plain->counts, plain->last_event, row.share);
+    return end;
+}
+
 static const char *take_words(void *state, struct importing *importing, const char *at)
 {
     struct plain *plain = state;
     const char *end = NULL;
     if (*at == '#' && (end = perf_take_started_on(&plain->counts, importing, at)))
         plain->has_elapsed = false;
+    if (!end && *at == '#')
+        end = take_second_line(plain, at);
     if (!end && is_digit(*at))
         end = take_times(plain, importing, at);
     if (!end && lower_case(*at) == 'p')

@@ -44,8 +44,12 @@ static const char *take_words(void *state, struct importing *importing, const ch
         return NULL;
     double level = 0, megabytes = 0;
     const char *after_level = scan(name_end, " -%u", &level);
-    const char *end = scan(after_level ? after_level : name_end, " time %ums, avg time %ums, avg throughput: %n~MB/s",
-                           NULL, NULL, &megabytes);
+    const char *rate =
+        scan(after_level ? after_level : name_end, " time %ums, avg time %ums, avg throughput: ", NULL, NULL);
+    if (rate && may_be_grouped(rate))
+        import_fail(importing, import_line(importing), "%s is not as pgBackRest prints it: write it without the comma",
+                    words_between(rate, skip_word(rate)));
+    const char *end = scan(rate, "%n~MB/s", &megabytes);
     if (!end)
         return NULL;
     struct text name = {0};

@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 
 #include "import/scan.h"
 
@@ -18,6 +19,8 @@ static const struct {
     {.start = "\xe2\x80\xaf", .length = 3, .plain = ' '},  /* narrow no-break space */
     {.start = "\xe2\x80\x89", .length = 3, .plain = ' '},  /* thin space */
     {.start = "\xe2\x80\x87", .length = 3, .plain = ' '},  /* figure space */
+    {.start = "\xe3\x80\x80", .length = 3, .plain = ' '},  /* ideographic space */
+    {.start = "\xef\xbc\x8e", .length = 3, .plain = '.'},  /* full-width point */
     {.start = "\xe2\x80\x98", .length = 3, .plain = '\''}, /* opening quote */
     {.start = "\xe2\x80\x99", .length = 3, .plain = '\''}, /* closing quote, and the Swiss digit separator */
 };
@@ -59,9 +62,27 @@ static size_t replace(const char *at, const char *end, bool after_ascii, char *p
             return replacements[i].length;
         }
     }
+    /* The full-width digits of East Asian input methods. */
+    if (end - at >= 3 && text_starts_with(at, "\xef\xbc") && (unsigned char)at[2] >= 0x90 &&
+        (unsigned char)at[2] <= 0x99) {
+        *plain = (char)('0' + (at[2] & 0xf));
+        return 3;
+    }
     if ((unsigned char)*at == LATIN1_NO_BREAK_SPACE && after_ascii)
         *plain = ' ';
     return 1;
+}
+
+/* What wikis, forums and bug trackers put around a paste, often right against its first and last word. */
+static void blank_out_markup(char *line)
+{
+    static const char *const marks[] = {"```",    "<pre>",    "</pre>",    "<code>",     "</code>", "<tt>",
+                                        "</tt>",  "<nowiki>", "</nowiki>", "<br>",       "<br/>",   "<br />",
+                                        "[code]", "[/code]",  "{code}",    "{noformat}", "&nbsp;"};
+    for (char *at = line; (at = strpbrk(at, "`<[{&")); at++)
+        for (size_t i = 0; i < LENGTH(marks); i++)
+            if (*at == *marks[i] && strncasecmp(at, marks[i], strlen(marks[i])) == 0)
+                memset(at, ' ', strlen(marks[i]));
 }
 
 void text_add_plain_line(struct text *text, const char *line, size_t length)
@@ -87,4 +108,5 @@ void text_add_plain_line(struct text *text, const char *line, size_t length)
         text->length = (size_t)(out - text->bytes);
     }
     text_add_part(text, "\n", 1);
+    blank_out_markup(text->bytes + before);
 }

@@ -111,6 +111,12 @@ const char *scan(const char *at, const char *pattern, ...)
     return at;
 }
 
+bool may_be_grouped(const char *at)
+{
+    const char *comma = skip_digits(at);
+    return comma > at && *comma == ',' && skip_digits(comma + 1) == comma + 4;
+}
+
 bool is_one_of(const char *start, const char *end, const char *words)
 {
     for (const char *word = words; start < end; word++) {

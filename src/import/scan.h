@@ -38,6 +38,8 @@ static inline bool may_match(const char *at, const char *pattern)
             return false;
     return true;
 }
+/* Whether a number starts like 1,234: %n would take for decimals what may be a group of digits. */
+bool may_be_grouped(const char *at);
 /* Whether the text from `start` to `end` is one of the words, which have a space between them, in any letter case. */
 bool is_one_of(const char *start, const char *end, const char *words);
 /* Interned, with every run of blanks as one space, and none at either end. */

@@ -1,4 +1,5 @@
 /* The time of shells, and /usr/bin/time. Each dialect is read whole, as one run. */
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ struct timing {
     double wall_s, user_s, sys_s, max_rss_bytes, major_faults, minor_faults, voluntary, involuntary;
     double instructions, cycles, exit, signal;
     bool unknown_memory_unit;
+    const char *doubt; /* why the run is refused, if it is */
 };
 
 static const char *or_else(const char *end, const char *otherwise) { return end ? end : otherwise; }
@@ -63,12 +65,23 @@ static const char *scan_next_line(const char *at, const char *pattern, double *s
     return end;
 }
 
+/* Takes the ends of the first two rows' figures. */
+static bool stand_side_by_side(const char *real, const char *user)
+{
+    return scan(skip_spaces(real), "%t user %t %t sys ", NULL, NULL, NULL) ||
+           (user && scan(skip_spaces(user), "user %t sys ", NULL));
+}
+
 static const char *scan_posix(const char *at, struct timing *timing)
 {
     const char *real = scan(at, "real %t$", &timing->wall_s);
     if (!real)
         return NULL;
     const char *user = scan_next_line(real, "user %t$", &timing->user_s);
+    if (stand_side_by_side(real, user)) {
+        timing->doubt = "these times stand side by side: put one run below the other";
+        return real;
+    }
     const char *sys = user ? scan_next_line(user, "sys %t$", &timing->sys_s) : NULL;
     /* People often keep only bash's first line, which nothing else looks like. */
     if (!user)
@@ -76,10 +89,49 @@ static const char *scan_posix(const char *at, struct timing *timing)
     return sys ? scan_resources(sys, timing) : user;
 }
 
+/* The figures of one run are all spelt alike: with as many decimals, and all with an s or none. */
+static bool spelt_alike(const char *figure, const char *other)
+{
+    const char *end = skip_word(figure), *other_end = skip_word(other);
+    while (end > figure && other_end > other &&
+           (is_digit(end[-1]) ? is_digit(other_end[-1]) : end[-1] == 's' && other_end[-1] == 's')) {
+        end--;
+        other_end--;
+    }
+    return end > figure && other_end > other && end[-1] == other_end[-1] && (end[-1] == '.' || end[-1] == ',');
+}
+
+enum order { FIGURES_FIRST, WORDS_FIRST, EITHER_FIRST };
+
+/* `8 real 1.50 user 0.20 sys 0.10` is BSD's run with a number after it, or bash's with one before it. */
+static enum order order_at(const char *at)
+{
+    const char *real = skip_blanks(skip_word(at)), *inner = scan(real, "real ");
+    if (!spelt_alike(at, inner))
+        return WORDS_FIRST;
+    /* Where runs follow each other in one line, only the last can tell. */
+    for (const char *run = real; run - at < IMPORT_LOOKAHEAD / 2;) {
+        const char *sys = scan(run, "real %t user %t sys$", NULL, NULL);
+        const char *last = sys ? skip_spaces(sys) : NULL, *end = scan(last, "%t$", NULL);
+        if (!end || !spelt_alike(last, inner))
+            return FIGURES_FIRST;
+        if (real != skip_spaces(skip_word(at)))
+            return WORDS_FIRST;
+        if (!scan(run = skip_spaces(end), "real "))
+            return scan(run, "msec") || scan(run, "task-clock") ? FIGURES_FIRST : EITHER_FIRST;
+    }
+    return FIGURES_FIRST;
+}
+
+/* mksh's is the same, but ends with `system`. */
 static const char *scan_bsd(const char *at, struct timing *timing)
 {
-    const char *end = scan(at, "%t real %t user %t sys$", &timing->wall_s, &timing->user_s, &timing->sys_s);
-    return end ? scan_resources(end, timing) : NULL;
+    const char *end = scan(at, "%t real %t user %t sys", &timing->wall_s, &timing->user_s, &timing->sys_s);
+    end = or_else(scan(end, "tem"), end);
+    const enum order order = end && !is_letter(*end) ? order_at(at) : WORDS_FIRST;
+    if (order == EITHER_FIRST)
+        timing->doubt = "these times are ambiguous: each figure may belong to the word before it or after it";
+    return order == WORDS_FIRST ? NULL : scan_resources(end, timing);
 }
 
 static const char *scan_gnu(const char *at, struct timing *timing)
@@ -228,6 +280,15 @@ static void add_record(struct importing *importing, const struct timing *timing)
                       "the maximum resident set size is left out: it is in KiB on BSD, but in bytes on macOS");
 }
 
+static bool is_figure(const char *word) { return word && (is_digit(*word) || (unsigned char)*word >= 0x80); }
+
+/* The words of bash's three lines with something like figures between them, whether those can be read or not. */
+static bool has_three_rows(const char *at)
+{
+    return is_figure(scan(at, "real ")) && is_figure(scan(at, "real %w user ")) &&
+           is_figure(scan(at, "real %w user %w sys "));
+}
+
 /* Spares most words of a log the attempts. */
 static bool may_start_dialect(const char *at)
 {
@@ -260,6 +321,11 @@ static const char *take_words(void *state, struct importing *importing, const ch
         at = or_else(scan(at, "Command exited with non-zero status %u ", &timing.exit),
                      or_else(scan(at, "Command terminated by signal %u ", &timing.signal), at));
     const char *end = scan_dialect(at, import_unread(importing), &timing);
+    if (timing.doubt)
+        import_fail(importing, import_line(importing), "%s", timing.doubt);
+    else if (isnan(timing.sys_s) && has_three_rows(at))
+        import_remark(importing, "line %" PRIu64 ": left out figures of time that are not like 1m2.345s or 62.345",
+                      import_line(importing));
     if (end)
         add_record(importing, &timing);
     return end;

@@ -111,6 +111,12 @@ def test_spellings(read, text, metrics):
     ('{"counter-value" : ' + "[" * 3000, 1, "not JSON"),
     ("\n\nsha256 100.00k 200.00k 300.00k", 3, "no header"),
     ("type 16 bytes 64 bytes\nsha256 100.00k", 2, "1 rate for 2 block sizes"),
+    ("sleep 0.25 real 0.26 user 0.01 sys 0.02", 1, "before it or after it"),
+    ("old new\nreal 0m1.0s 0m2.0s\nuser 0m3.0s 0m4.0s\nsys 0m5.0s 0m6.0s", 2, "side by side"),
+    ("real 0m1.0s real 0m2.0s\nuser 0m3.0s user 0m4.0s\nsys 0m5.0s sys 0m6.0s", 1, "side by side"),
+    ("SHA256 speed: 1,234 MB/s", 1, "without the comma"),
+    ("\nChunk verification speed | 1,234.56 MB/s", 2, "without the comma"),
+    ("md5 time 1ms, avg time 1ms, avg throughput: 5,368MB/s", 1, "without the comma"),
     ("CPU speed:\n events per second: 100.00", 1, "how many threads"),
 ])
 def test_what_is_ambiguous_is_refused(buildgauge, text, line, cause):
@@ -133,6 +139,47 @@ def test_time_keeps_commands_and_failures(read):
         ("command", None, 0.102), ("command", None, 0.1), ("command", 1, 0), ("sh -c exit 3", 3, 0),
         ("sleep 0.1", None, 0.103), ("command", None, 0.1)]
     assert read("Command terminated by signal 9\n1.00user 2.00system 0:03.00elapsed")[0]["exit"] == 137
+
+
+@pytest.mark.parametrize("text", [
+    "$ time make -j 8\n\nreal\t1m2.500s\nuser\t3m0.000s\nsys\t0m3.000s\n",
+    "$ time make -j 8 real 1m2.500s user 3m0.000s sys 0m3.000s",
+    "errors: 0 real 62.50 user 180.00 sys 3.00",
+    "$ time -p sleep 0.25\nreal 62.50\nuser 180.00\nsys 3.00\n",
+    "finished at 12:30:01\nreal 62.50\nuser 180.00\nsys 3.00\n",
+    "62.50 real 180.00 user 3.00 sys\n0.25 of it in the linker",
+    "62.50\nreal 180.00 user 3.00 sys 12 files",
+    "It took 62.50 real 180.00 user 3.00 sys, which is slow",
+    "1m02.50s real 3m00.00s user 0m03.00s system",
+    "```real 1m2.5s\nuser 3m0.0s\nsys 0m3.0s```",
+    "<pre>real&nbsp;1m2.5s<br>user 3m0.0s<br />sys 0m3.0s</pre>",
+    "[CODE]real 1m2.5s\nuser 3m0.0s\nsys 0m3.0s[/CODE]",
+])
+def test_what_stands_next_to_times_is_no_part_of_them(read, text):
+    assert [r["metrics"] for r in read(text)] == [{"wall_s": 62.5, "user_s": 180, "sys_s": 3}]
+
+
+@pytest.mark.parametrize("prefix, note", [("[INFO] ", ""), ("Jan 5 10:00:01 box make[7]: ", ""), ("", " <- see this")])
+def test_a_share_on_a_second_line_is_kept(read, prefix, note):
+    [record] = read(f"{prefix}800,000 instructions # 1.24 insn per cycle{note}\n"
+                    f"{prefix}# 0.20 stalled cycles per insn (25.00%)\n")
+    assert record["quality"]["instructions"]["share"] == 0.25
+
+
+def test_an_encoded_mail_gets_a_remark(read):
+    read("Content-Transfer-Encoding: quoted-printable\n\n900,000 cycles # 3.1 GHz (2=\n5.00%)\n")
+    assert "decode it first" in read.said
+
+
+def test_full_width_digits_are_digits(read):
+    [record] = read("real\u3000１m２９．５s\nuser 0m1０.0s\nsys ０m0.25s\n")
+    assert record["metrics"] == {"wall_s": 89.5, "user_s": 10, "sys_s": 0.25}
+
+
+@pytest.mark.parametrize("rows", ["real ٠m١s\nuser 0m1s\nsys 0m1s", "real 0m1s\nuser 0m1.2.3s\nsys 0m1s"])
+def test_times_that_cannot_be_read_get_a_remark(read, rows):
+    read(f"real 0m5s\nuser 0m4s\nsys 0m1s\n{rows}\n")
+    assert "line 4: left out figures of time" in read.said
 
 
 def test_memory_is_read_only_where_its_unit_is_known(read):
