@@ -6,7 +6,7 @@
 #include "import/held_table.h"
 #include "import/scan.h"
 
-enum { LONGEST_CELL = 24, LONGEST_ROW = 1000 };
+enum { LONGEST_CELL = 60, LONGEST_HEADER = 300 };
 
 /* `|---|:-:|`, from its first bar to its last. */
 static const char *scan_rule(const char *bar, size_t *columns)
@@ -75,6 +75,8 @@ const char *flat_table_row_end(const struct flat_table *table, const char *at)
 bool flat_table_is_torn(const char *after_rows, const char *end)
 {
     const size_t length = (size_t)(end - after_rows);
-    return memchr(after_rows, '|', MIN(length, (size_t)LONGEST_CELL)) ||
-           memmem(after_rows, MIN(length, (size_t)LONGEST_ROW), "| |", 3);
+    const size_t near = MIN(length, (size_t)LONGEST_HEADER);
+    /* Bars with a rule behind them are some other table's. */
+    return memchr(after_rows, '|', MIN(length, (size_t)LONGEST_CELL)) && !memmem(after_rows, near, "---", 3) &&
+           !memmem(after_rows, near, "===", 3);
 }

@@ -8,7 +8,7 @@
 
 struct importing;
 
-/* `state` is `state_size` bytes that start as zeros. A reader has `take_line` or `take_words`. */
+/* `state` is `state_size` bytes that start as zeros. A reader has `take_line`, `take_words` or both. */
 struct reader {
     const char *name; /* for people: "perf stat" */
     size_t state_size;

@@ -1,9 +1,11 @@
 /* The reader of tables: it feeds the table finder, and gives each row what the row itself does not say. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/hash.h"
 #include "base/intern.h"
 #include "import/reader.h"
+#include "import/scan.h"
 #include "import/table_finder.h"
 
 struct tables_state {
@@ -104,6 +106,19 @@ static bool take_line(void *memory, struct importing *importing, const char *lin
     return taken;
 }
 
+/* Sees only lines that are no table's. With mere blanks between the cells, nothing tells where one ends. */
+static const char *notice_header(void *state, struct importing *importing, const char *at)
+{
+    (void)state;
+    if (scan(at, "Instructions # Clock Cycles #") || scan(at, "SHA256 MiB/s zstd l1") ||
+        scan(at, "CPU (1 thread) CPU (4 threads)"))
+        import_remark(importing,
+                      "line %" PRIu64 ": left out a table that is flattened or has only blanks between its cells: "
+                      "give it as CSV or Markdown",
+                      import_line(importing));
+    return NULL;
+}
+
 static void finish(void *memory, struct importing *importing)
 {
     struct tables_state *state = memory;
@@ -118,5 +133,7 @@ const struct reader reader_tables = {
     .name = "runs, build, pbs and server tables",
     .state_size = sizeof(struct tables_state),
     .take_line = take_line,
+    .starts = "ins sha cpu",
+    .take_words = notice_header,
     .finish = finish,
 };

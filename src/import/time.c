@@ -6,7 +6,7 @@
 #include "import/reader.h"
 #include "import/scan.h"
 
-enum { LONGEST_COMMAND = IMPORT_LOOKAHEAD / 2, LONGEST_ZSH_COMMAND = 400, KIB = 1024 };
+enum { LONGEST_COMMAND = IMPORT_LOOKAHEAD / 2, LONGEST_ZSH_COMMAND = 400, MOST_PREFIX_WORDS = 6, KIB = 1024 };
 
 /* What is unknown is NAN. */
 struct timing {
@@ -53,13 +53,20 @@ static const char *scan_resources(const char *at, struct timing *timing)
     return or_else(scan(at, " %w peak memory footprint"), at);
 }
 
-/* A log may put its own few words before each line. */
-static const char *scan_next_line(const char *at, const char *pattern, double *seconds)
+/* A log may put its own few words before each line. Gives the first word after `at` that is one of `starts`. */
+static const char *next_line(const char *at, const char *starts)
 {
-    const char *word = skip_blanks(at), *end = NULL;
-    const bool new_line = word != skip_spaces(at);
-    for (int skipped = 0; !(end = scan(word, pattern, seconds)) && new_line && skipped < 3; skipped++)
-        word = skip_spaces(skip_word(word));
+    const char *word = skip_blanks(at);
+    const int most = word == skip_spaces(at) ? 0 : MOST_PREFIX_WORDS;
+    for (int skipped = 0; skipped <= most; skipped++, word = skip_spaces(skip_word(word)))
+        if (is_one_of(word, skip_word(word), starts))
+            return word;
+    return NULL;
+}
+
+static const char *scan_next_line(const char *at, const char *word, double *seconds)
+{
+    const char *end = scan(next_line(at, word), "%w %t$", seconds);
     if (!end)
         *seconds = NAN;
     return end;
@@ -77,12 +84,12 @@ static const char *scan_posix(const char *at, struct timing *timing)
     const char *real = scan(at, "real %t$", &timing->wall_s);
     if (!real)
         return NULL;
-    const char *user = scan_next_line(real, "user %t$", &timing->user_s);
+    const char *user = scan_next_line(real, "user", &timing->user_s);
     if (stand_side_by_side(real, user)) {
         timing->doubt = "these times stand side by side: put one run below the other";
         return real;
     }
-    const char *sys = user ? scan_next_line(user, "sys %t$", &timing->sys_s) : NULL;
+    const char *sys = user ? scan_next_line(user, "sys", &timing->sys_s) : NULL;
     /* People often keep only bash's first line, which nothing else looks like. */
     if (!user)
         return scan(at, "real %um~%ns$", NULL, NULL) ? real : NULL;
@@ -194,7 +201,8 @@ static const char *scan_timed_command(const char *at, struct timing *timing)
     for (const char *c = command; c && *c && c - command < LONGEST_COMMAND; c++) {
         if (*c == 'C' && scan(c, "Command being timed:"))
             break;
-        if (*c == '"' && (scan(c, "\" User time") || scan(c, "\" Elapsed (wall"))) {
+        if (*c == '"' && ends_word(c[1]) &&
+            (scan(next_line(c + 1, "User"), "User time") || scan(c, "\" Elapsed (wall"))) {
             timing->command = words_between(command, c);
             return c + 1;
         }
@@ -204,14 +212,16 @@ static const char *scan_timed_command(const char *at, struct timing *timing)
 
 static const char *scan_gnu_verbose(const char *at, struct timing *timing)
 {
+    static const char starts[] = "User System Percent Elapsed Maximum Average Major Minor Voluntary Involuntary Swaps: "
+                                 "File Socket Signals Page";
     if (!scan(at, "Command being") && !scan(at, "User time (") && !scan(at, "Elapsed (wall"))
         return NULL;
     double kib = NAN, status = NAN;
     at = scan_timed_command(at, timing);
-    for (const char *end; (end = scan_verbose_line(skip_blanks(at), timing, &kib));)
+    for (const char *end; (end = scan_verbose_line(next_line(at, starts), timing, &kib));)
         at = end;
     timing->max_rss_bytes = kib * KIB;
-    const char *end = scan(at, " Exit status: %u$", &status);
+    const char *end = scan(next_line(at, "Exit"), "Exit status: %u$", &status);
     if (end && isnan(timing->exit))
         timing->exit = status;
     return isnan(timing->wall_s) && isnan(timing->user_s) ? NULL : or_else(end, at);

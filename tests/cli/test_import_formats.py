@@ -166,6 +166,14 @@ def test_a_share_on_a_second_line_is_kept(read, prefix, note):
     assert record["quality"]["instructions"]["share"] == 0.25
 
 
+@pytest.mark.parametrize("prefix", ["#8 62.41 ", "Jan 5 10:00:01 box make[7]: "])
+def test_a_logs_prefix_does_not_part_a_run_of_time(read, prefix):
+    text = ('Command being timed: "make"\nUser time (seconds): 3.00\nSystem time (seconds): 1.00\n'
+            "Elapsed (wall clock) time (h:mm:ss or m:ss): 0:02.00\nExit status: 2\n"
+            "real 0m5.000s\nuser 0m6.000s\nsys 0m7.000s\n")
+    assert read("".join(prefix + line for line in text.splitlines(True)), "-l", "x") == read(text, "-l", "x")
+
+
 def test_an_encoded_mail_gets_a_remark(read):
     read("Content-Transfer-Encoding: quoted-printable\n\n900,000 cycles # 3.1 GHz (2=\n5.00%)\n")
     assert "decode it first" in read.said

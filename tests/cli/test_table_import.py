@@ -217,6 +217,10 @@ def test_flattened_csv_is_left_out_with_a_remark(buildgauge):
     assert [r["metrics"]["wall_s"] for r in buildgauge.records()] == [1]
 
 
+def test_a_table_with_only_blanks_between_its_cells_gets_a_remark(buildgauge):
+    assert "line 1: left out a table" in read(buildgauge, "build", (BUILD + ROW).replace(",", " "), status=2).stderr
+
+
 def test_a_total_is_no_machine(buildgauge):
     done = read(buildgauge, "build", BUILD + ROW + "Total,,,,4618619075708,2309309537854,,277.5\n")
     assert done.stdout.count("\n") == 2
