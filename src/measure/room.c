@@ -28,8 +28,9 @@ static double take_number(char *text, const char *key)
 /* `held_key` is memory.stat's for what the group's processes hold, without the caches. */
 static double room_in_group(const char *folder, const char *limit_file, const char *held_key)
 {
-    const double limit = probe_number(folder, limit_file);
-    if (isnan(limit))
+    const char *text = probe_text(folder, limit_file);
+    double limit;
+    if (!text || !parse_real(text, &limit))
         return NAN;
     return fmax(0, limit - fmax(0, take_number(file_read_small("%s/memory.stat", folder), held_key)));
 }

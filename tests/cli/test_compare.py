@@ -1,4 +1,5 @@
 """Matching, fairness and the formats of `compare`."""
+import json
 import os
 import pty
 import re
