@@ -39,7 +39,7 @@ const size_t machine_fact_count = LENGTH(machine_facts);
 const struct fact *fact_find(const char *key)
 {
     for (size_t i = 0; i < machine_fact_count; i++)
-        if (strcmp(machine_facts[i].key, key) == 0)
+        if (*machine_facts[i].key == *key && strcmp(machine_facts[i].key, key) == 0)
             return &machine_facts[i];
     return NULL;
 }

@@ -13,71 +13,18 @@
 #include "base/files.h"
 #include "base/lines.h"
 #include "record/json.h"
+#include "record/line.h"
 
-enum { MOST_NAMED_LINES = 20, MOST_JOINED = 1000, LONGEST_WITHOUT_STEPS = 16 << 20 };
+enum { MOST_NAMED_LINES = 20, MOST_JOINED = 1000 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 static const char record_opening[] = "{\"format\":";
-static const char steps_key[] = "\"steps\"";
-
-/* Finds the brackets of the top-level "steps" without parsing what is between them. */
-static bool find_steps(const char *line, size_t length, size_t *start, size_t *end)
-{
-    if (!memmem(line, length, steps_key, strlen(steps_key)))
-        return false;
-    size_t depth = 0;
-    bool named = false, inside = false;
-    for (size_t i = 0; i < length; i++) {
-        if (line[i] == '"') {
-            const size_t opening = i;
-            for (i++; i < length && line[i] != '"'; i++)
-                i += line[i] == '\\';
-            if (depth == 1)
-                named = i < length && i + 1 - opening == strlen(steps_key) &&
-                        memcmp(line + opening, steps_key, strlen(steps_key)) == 0;
-        } else if (line[i] == '[' || line[i] == '{') {
-            if (depth++ == 1 && named && line[i] == '[') {
-                inside = true;
-                *start = i;
-            }
-        } else if ((line[i] == ']' || line[i] == '}') && depth > 0 && --depth == 1 && inside) {
-            *end = i + 1;
-            return true;
-        }
-    }
-    return false;
-}
-
-static json_t *parse_without_steps(const char *line, struct stored_text *place, struct error *error)
-{
-    const size_t length = (size_t)place->length;
-    size_t start = 0, end = 0;
-    const bool has_steps = find_steps(line, length, &start, &end);
-    place->offset += (off_t)start;
-    place->length = has_steps ? (off_t)(end - start) : 0;
-    if (length - (size_t)place->length > LONGEST_WITHOUT_STEPS) {
-        error_set(error, "it is torn, or over %d MiB without its steps", LONGEST_WITHOUT_STEPS >> 20);
-        return NULL;
-    }
-    struct text rest = {0};
-    if (has_steps) {
-        text_add_part(&rest, line, start);
-        text_add(&rest, "null");
-        text_add_part(&rest, line + end, length - end);
-    }
-    json_error_t problem;
-    json_t *object = json_loadb(has_steps ? rest.bytes : line, has_steps ? rest.length : length, 0, &problem);
-    if (!object)
-        error_set(error, "%s", problem.text);
-    text_free(&rest);
-    return object;
-}
 
 enum line_verdict results_parse_line(const char *line, struct stored_text place, struct record **record,
                                      struct error *error)
 {
     *record = NULL;
-    json_t *object = parse_without_steps(line, &place, error);
+    json_t *object = line_parse(line, &place, error);
     const int64_t newer = record_newer_format(object);
     if (newer)
         error_set(error, "it has format %" PRId64 ", and this buildgauge reads up to format %d: upgrade to read it",

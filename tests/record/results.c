@@ -61,6 +61,7 @@ START_TEST(a_value_of_the_wrong_type_is_damage_and_never_zero)
         "{" NAMES ",\"exit\":\"1\",\"metrics\":{}}",
         "{" NAMES ",\"metrics\":{},\"quality\":{\"cycles\":{\"state\":\"guessed\"}}}",
         "{" NAMES ",\"metrics\":{},\"steps\":[{}",
+        "{" NAMES ",\"metrics\":{},\"machine\":{\"model\"}}",
         "{" NAMES "}",
         "[1]",
     };
@@ -68,6 +69,26 @@ START_TEST(a_value_of_the_wrong_type_is_damage_and_never_zero)
         struct record *record = NULL;
         const struct stored_text place = {.length = (off_t)strlen(lines[i])};
         ck_assert_msg(results_parse_line(lines[i], place, &record, &error) == RESULT_DAMAGED, "%s", lines[i]);
+    }
+}
+
+START_TEST(no_line_takes_on_the_machine_of_the_line_before)
+{
+    const struct {
+        const char *members, *model;
+    } lines[] = {
+        {"\"machine\":{\"model\":\"A\"}", "A"},
+        {"\"machine\":{\"model\":\"A\"}", "A"},
+        {"\"machine\":{\"model\":\"B\"}", "B"},
+        {"\"note\":{\"machine\":{\"model\":\"B\"}}", NULL},
+        {"\"machine\":{\"model\":\"B\"},\"machine\":null", NULL},
+        {"\"machine\":{\"model\":\"B\"},\"steps\":[{}],\"machine\":{\"model\":\"C\"}", "C"},
+    };
+    for (size_t i = 0; i < LENGTH(lines); i++) {
+        read_path(scratch_file("in", intern_printf("{" NAMES ",%s,\"metrics\":{}}\n", lines[i].members)));
+        ck_assert_uint_eq(records.count, 1);
+        ck_assert_pstr_eq(records.items[0]->machine.model, lines[i].model);
+        records_free(&records);
     }
 }
 
@@ -105,5 +126,5 @@ START_TEST(random_counts_and_times_come_back_exactly)
 }
 
 SUITE(format_1_is_read_whole, unknown_keys_and_steps_survive_an_amendment,
-      a_value_of_the_wrong_type_is_damage_and_never_zero, a_line_cut_anywhere_costs_only_itself,
-      random_counts_and_times_come_back_exactly)
+      a_value_of_the_wrong_type_is_damage_and_never_zero, no_line_takes_on_the_machine_of_the_line_before,
+      a_line_cut_anywhere_costs_only_itself, random_counts_and_times_come_back_exactly)
