@@ -211,7 +211,8 @@ static const char *metric_named(const struct held_table *table, const char *name
     for (size_t i = 0; i < table->metrics.count; i++)
         if (*table->metrics.items[i] && strcasecmp(table->metrics.items[i], name) == 0)
             return table->metrics.items[i];
-    return NULL;
+    const size_t respelt = held_table_column(table, name);
+    return respelt != MAP_ABSENT && *table->metrics.items[respelt] ? table->metrics.items[respelt] : NULL;
 }
 
 static void read_qualities(struct row_reading *reading, struct record *record)

@@ -146,6 +146,11 @@ def test_only_the_counts_of_a_pass_are_one_sample(buildgauge):
         "cycles": None, "instructions": "r1", "branches": "r1"}
 
 
+def test_an_event_keeps_its_quality_under_a_header_in_words(buildgauge):
+    text = "label,workload,run,status,wall_s,quality,L1 Dcache Loads\nbox,make,1,ok,1.5,L1-dcache-loads: user-only,9000\n"
+    assert "L1 Dcache Loads: user-only" in read(buildgauge, "runs", text).stdout
+
+
 def test_runs_for_readers_have_three_figures_and_say_so(buildgauge):
     buildgauge.save({"wall_s": 0.012345, "cycles": 1234567, "max_rss_bytes": 3 * 2 ** 29, "branches": None},
                     quality={"cycles": {"state": "scaled", "share": 0.5, "scope": "user"}})
