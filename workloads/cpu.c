@@ -11,17 +11,40 @@ struct sieving {
     atomic_bool miscounted;
 };
 
-/* Even without knowing the operands, clang divides in 32 bits whenever they fit, which is much faster on older CPUs. */
-static uint64_t wide_remainder(uint64_t dividend, uint64_t divisor)
+static bool has_no_divisor_from_3(uint64_t candidate, double root)
 {
+    uint64_t divisor = 2;
 #ifdef __x86_64__
-    uint64_t remainder = 0;
-    __asm__("divq %2" : "+a"(dividend), "+&d"(remainder) : "r"(divisor) : "cc");
-    return remainder;
+    /* Not left to the compiler: clang would divide in 32 bits, which is much faster on older CPUs, and on Skylake the
+     * loop's place in a cache line moves its rate by 6% either way. This place is the one in Debian 12's sysbench. */
+    double converted = 0;
+    bool passed_root = false;
+    __asm__("    jmp 2f\n"
+            "    .p2align 6\n"
+            "    .skip 56, 0x90\n"
+            "1:  pxor %[converted], %[converted]\n"
+            "    cvtsi2sd %[divisor], %[converted]\n"
+            "    comisd %[converted], %[root]\n"
+            "    jb 3f\n"
+            "    mov %[candidate], %%rax\n"
+            "    xor %%edx, %%edx\n"
+            "    div %[divisor]\n"
+            "    test %%rdx, %%rdx\n"
+            "    jz 3f\n"
+            "2:  add $1, %[divisor]\n"
+            "    jns 1b\n"
+            "3:"
+            : [divisor] "+&r"(divisor), [converted] "=&x"(converted), "=@ccb"(passed_root)
+            : [candidate] "r"(candidate), [root] "x"(root)
+            : "rax", "rdx");
+    return passed_root;
 #else
-    /* A divisor that the compiler knows would become a multiplication. */
-    __asm__("" : "+r"(divisor));
-    return dividend % divisor;
+    do {
+        divisor++;
+        /* A divisor that the compiler knows would become a multiplication. */
+        __asm__("" : "+r"(divisor));
+    } while ((double)(int64_t)divisor <= root && candidate % divisor);
+    return (double)(int64_t)divisor > root;
 #endif
 }
 
@@ -33,10 +56,7 @@ static uint64_t count_odd_primes(uint64_t limit)
         const double root = sqrt((double)(int64_t)candidate);
         if (root >= 2 && candidate % 2 == 0)
             continue;
-        uint64_t divisor = 3;
-        while ((double)(int64_t)divisor <= root && wide_remainder(candidate, divisor))
-            divisor++;
-        primes += (double)(int64_t)divisor > root;
+        primes += has_no_divisor_from_3(candidate, root);
     }
     return primes;
 }

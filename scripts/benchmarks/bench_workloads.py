@@ -59,7 +59,7 @@ def cpu(bench: Bench, threads: int) -> Figure:
     ours, theirs = in_turns([
         lambda: metric_of(start(bench, bench_line(bench, f"cpu/{threads}", 1)), "ops_per_s"),
         lambda: sum_of(r"events per second: +([\d.]+)", output_of(start(bench, peer))),
-    ], rounds=9)
+    ], rounds=21)
     return agreement(f"cpu/{threads} against sysbench", ours, theirs, 0.03)
 
 
