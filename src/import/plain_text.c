@@ -81,7 +81,8 @@ static void blank_out_markup(char *line)
                                         "[code]", "[/code]",  "{code}",    "{noformat}", "&nbsp;"};
     for (char *at = line; (at = strpbrk(at, "`<[{&")); at++)
         for (size_t i = 0; i < LENGTH(marks); i++)
-            if (*at == *marks[i] && strncasecmp(at, marks[i], strlen(marks[i])) == 0)
+            if (*at == *marks[i] && lower_case(at[1]) == marks[i][1] &&
+                strncasecmp(at, marks[i], strlen(marks[i])) == 0)
                 memset(at, ' ', strlen(marks[i]));
 }
 

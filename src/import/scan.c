@@ -18,13 +18,6 @@ const char *skip_spaces(const char *at)
     return at;
 }
 
-const char *skip_word(const char *at)
-{
-    while (!ends_word(*at))
-        at++;
-    return at;
-}
-
 const char *skip_digits(const char *at)
 {
     while (is_digit(*at))

@@ -20,7 +20,12 @@ static inline bool ends_word(char c) { return (unsigned char)c <= ' '; }
 const char *skip_blanks(const char *at);
 /* The same within the line. */
 const char *skip_spaces(const char *at);
-const char *skip_word(const char *at);
+static inline const char *skip_word(const char *at)
+{
+    while (!ends_word(*at))
+        at++;
+    return at;
+}
 const char *skip_digits(const char *at);
 
 /* Matches a pattern, in any letter case. In it:

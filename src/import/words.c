@@ -107,12 +107,40 @@ static void pass_over(struct importing *importing, const char *end)
         importing_end_output(importing);
 }
 
+/* The window ends with a line's end and a terminator, so every word has three bytes. */
+static unsigned interest_in(const struct words *words, const char *at)
+{
+    const uint8_t *class = words->class_of_byte, *bytes = (const uint8_t *)at;
+    return words->interested[class[bytes[0]]][class[bytes[1]]][class[bytes[2]]];
+}
+
+/* Far from any tool's output, one more word that nobody wants changes nothing. */
+static bool is_amid_other_text(const struct importing *importing)
+{
+    return !importing->active && importing->first_other && importing->gap > LONGEST_GAP;
+}
+
+/* Gives the next word on offer, or the first place at or past `limit` that is not within a word. */
+static const char *next_word(const struct words *words, const char *at, const char *limit)
+{
+    const bool skips = is_amid_other_text(words->importing);
+    uint64_t lines = 0;
+    while (at < limit) {
+        if (ends_word(*at) || *at == '>')
+            lines += *at++ == '\n';
+        else if (skips && !interest_in(words, at))
+            at = skip_word(at);
+        else
+            break;
+    }
+    words->importing->line += lines;
+    return at;
+}
+
 static const char *take_word(const struct words *words, const char *at)
 {
     struct importing *importing = words->importing;
-    /* The window ends with a line's end and a terminator, so every word has three bytes. */
-    const uint8_t *class = words->class_of_byte, *bytes = (const uint8_t *)at;
-    const unsigned interested = words->interested[class[bytes[0]]][class[bytes[1]]][class[bytes[2]]];
+    const unsigned interested = interest_in(words, at);
     importing->word = at;
     const char *end = interested || importing->active ? offer(words, interested & ~(unsigned)HEADING_BIT) : NULL;
     if (end) {
@@ -142,12 +170,8 @@ static void offer_words(struct words *words, size_t limit)
     importing->line = words->line;
     importing->unread = start + words->unread;
     importing->first_other = words->after_other_text ? start + words->first_other : NULL;
-    while (at < start + limit && !importing->failed) {
-        if (ends_word(*at) || *at == '>')
-            importing->line += *at++ == '\n';
-        else
-            at = take_word(words, at);
-    }
+    while (!importing->failed && (at = next_word(words, at, start + limit)) < start + limit)
+        at = take_word(words, at);
     words->next = (size_t)(at - start);
     words->unread = (size_t)(importing->unread - start);
     words->after_other_text = importing->first_other != NULL;
