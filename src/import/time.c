@@ -303,7 +303,7 @@ static bool has_three_rows(const char *at)
 static bool may_start_dialect(const char *at)
 {
     if (!is_digit(*at))
-        return lower_case(*at) != 'c' || lower_case(at[3]) == 'm';
+        return lower_case(*at) != 'c' || may_match(at, "comm");
     while (is_digit(*at) || *at == '.' || *at == ',' || *at == ':')
         at++;
     return is_letter(*at) || lower_case(*skip_blanks(at)) == 'r';

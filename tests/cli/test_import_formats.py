@@ -190,6 +190,13 @@ def test_times_that_cannot_be_read_get_a_remark(read, rows):
     assert "line 4: left out figures of time" in read.said
 
 
+def test_a_file_may_end_in_a_short_word_wherever_its_buffer_ends(read):
+    """The sanitizers see a look past the word."""
+    for length in range(120, 130):
+        [record] = read("real 0m5s\nuser 0m4s\nsys 0m1s\n".ljust(length) + "C")
+        assert record["metrics"]["wall_s"] == 5
+
+
 def test_memory_is_read_only_where_its_unit_is_known(read):
     macos, bsd = read.fixture("time/bsd.txt")
     assert macos["metrics"] == {"wall_s": 12.5, "user_s": 40.25, "sys_s": 3.75, "cycles": 1e11, "instructions": 2e11,
