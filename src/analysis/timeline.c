@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* Times are stored to the microsecond. Whole numbers keep one step's end equal to the next one's start. */
@@ -206,24 +207,55 @@ void timeline_free(struct timeline *timeline)
     *timeline = (struct timeline){0};
 }
 
-void timeline_cpus_used(const struct timeline *timeline, const struct steps *steps, double *cpus, size_t slices)
+static double overlap(double from, double to, size_t slice)
 {
-    for (size_t i = 0; i < slices; i++)
-        cpus[i] = 0;
-    if (!slices || timeline->wall_s < 1e-9)
-        return;
-    const double slice_s = timeline->wall_s / (double)slices;
+    return fmin(to, (double)slice + 1) - fmax(from, (double)slice);
+}
+
+/* Deals each step's CPU time to the slices of its life, in proportion to their paces. */
+static void spread(const struct steps *steps, double slice_s, const double *paces, double *cpus, size_t slices)
+{
     for (size_t i = 0; i < steps->count; i++) {
         const struct step *step = &steps->items[i];
         if (step->count)
             continue;
         const double from = step->start_s / slice_s, to = step_end_s(step) / slice_s;
         const size_t first = MIN((size_t)from, slices - 1), last = MIN((size_t)to, slices - 1);
-        for (size_t slice = first; slice <= last; slice++) {
-            const double overlap = fmin(to, (double)slice + 1) - fmax(from, (double)slice);
-            cpus[slice] += step->cpu_s / slice_s * (first == last ? 1 : overlap / (to - from));
+        double all = 0;
+        for (size_t slice = first; slice <= last; slice++)
+            all += paces[slice] * overlap(from, to, slice);
+        for (size_t slice = first; slice <= last; slice++)
+            cpus[slice] += step->cpu_s / slice_s * (first == last ? 1 : paces[slice] * overlap(from, to, slice) / all);
+    }
+}
+
+/* Gives whether any slice held more than the machine can do. */
+static bool slow_crowded_slices(const double *cpus, double usable, double *paces, size_t slices)
+{
+    bool crowded = false;
+    for (size_t i = 0; i < slices; i++) {
+        if (usable > 0 && cpus[i] > 1.001 * usable) {
+            paces[i] *= fmax(usable / cpus[i], 0.1);
+            crowded = true;
         }
     }
+    return crowded;
+}
+
+void timeline_cpus_used(const struct timeline *timeline, const struct steps *steps, double usable, double *cpus,
+                        size_t slices)
+{
+    enum { MOST_ROUNDS = 40 };
+    double *paces = alloc_zeroed(slices, sizeof *paces);
+    for (size_t i = 0; i < slices; i++)
+        paces[i] = 1;
+    int rounds = 0;
+    do {
+        memset(cpus, 0, slices * sizeof *cpus);
+        if (slices && timeline->wall_s >= 1e-9)
+            spread(steps, timeline->wall_s / (double)slices, paces, cpus, slices);
+    } while (++rounds < MOST_ROUNDS && slow_crowded_slices(cpus, usable, paces, slices));
+    free(paces);
 }
 
 static int compare_descending(const void *left, const void *right)

@@ -42,8 +42,9 @@ void timeline_build(struct timeline *timeline, const struct steps *steps);
 void timeline_free(struct timeline *timeline);
 
 /* Fills `cpus` with the CPUs used in each of `slices` equal parts of the wall time. A step's CPU time is spread
- * evenly over its life. */
-void timeline_cpus_used(const struct timeline *timeline, const struct steps *steps, double *cpus, size_t slices);
+ * evenly over its life, but thinner where the steps would need more than the `usable` CPUs (0 if unknown). */
+void timeline_cpus_used(const struct timeline *timeline, const struct steps *steps, double usable, double *cpus,
+                        size_t slices);
 
 /* The share of a machine's memory that timeline_safe_jobs fills. */
 #define SAFE_MEMORY_SHARE 0.8

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "analysis/machines.h"
 #include "analysis/step_totals.h"
 #include "base/intern.h"
 #include "output/formats.h"
@@ -94,19 +95,14 @@ static void print_costs(const struct summary *summary, bool labelled)
     print_totals(summary, totals->kinds, STEP_KIND_COUNT);
 }
 
-static double usable_cpus(const struct machine *machine)
-{
-    return machine->cpu_limit > 0 ? machine->cpu_limit : machine->threads;
-}
-
 static void print_cpus(const struct summary *summary)
 {
+    const double usable = usable_threads(&summary->record->machine);
     double cpus[SLICES];
-    timeline_cpus_used(&summary->timeline, &summary->steps, cpus, SLICES);
+    timeline_cpus_used(&summary->timeline, &summary->steps, usable, cpus, SLICES);
     struct text line = {0};
     for (size_t i = 0; i < SLICES; i++)
         text_printf(&line, " %.1f", cpus[i]);
-    const double usable = usable_cpus(&summary->record->machine);
     print_line(summary, "CPUs used%s in each tenth of the time:%s", usable > 0 ? intern_printf(", of %g,", usable) : "",
                line.bytes);
     text_free(&line);
@@ -159,7 +155,7 @@ static void print_lone_steps(struct summary *summary)
 static void print_safe_jobs(const struct summary *summary, double memory_bytes)
 {
     const size_t jobs = timeline_safe_jobs(&summary->steps, memory_bytes);
-    const double cpus = fmax(ceil(usable_cpus(&summary->record->machine)), 1);
+    const double cpus = fmax(ceil(usable_threads(&summary->record->machine)), 1);
     const char *room = intern_printf("%.0f%% of the %s here", 100 * SAFE_MEMORY_SHARE, number_bytes(memory_bytes).text);
     if (jobs == 0)
         print_line(summary, "Even -j1 is tight: the largest job does not fit %s.", room);

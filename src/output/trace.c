@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/machines.h"
 #include "analysis/timeline.h"
 #include "base/intern.h"
 #include "record/json.h"
@@ -74,7 +75,7 @@ static void write_profile(struct trace *trace, const struct record *record, cons
                     json_pack("{s:{s:s}}", "args", "name", intern_printf("job %zu", lane)));
     write_steps(trace, steps, &timeline);
     double cpus[CPU_SLICES + 1] = {0};
-    timeline_cpus_used(&timeline, steps, cpus, CPU_SLICES);
+    timeline_cpus_used(&timeline, steps, usable_threads(&record->machine), cpus, CPU_SLICES);
     for (size_t i = 0; i <= CPU_SLICES; i++)
         write_event(trace, "C", "CPUs used", 0,
                     json_pack("{s:I,s:{s:o}}", "ts", microseconds(timeline.wall_s * (double)i / CPU_SLICES), "args",

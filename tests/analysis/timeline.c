@@ -37,8 +37,27 @@ START_TEST(a_small_build_reads_as_drawn)
     ck_assert(timeline.lone.items[1].step == 3 && timeline.lone.items[1].start_s == 6);
     ck_assert(timeline.memory_bytes == 510 && timeline.memory_steps.count == 3 && timeline.memory_steps.items[0] == 1);
     double cpus[5];
-    timeline_cpus_used(&timeline, &steps, cpus, LENGTH(cpus));
+    timeline_cpus_used(&timeline, &steps, 2, cpus, LENGTH(cpus));
     ck_assert(cpus[0] == 2 && cpus[2] == 1);
+    timeline_free(&timeline);
+    steps_free(&steps);
+}
+
+/* Four compiles share two CPUs for 4 s, and one of them then has a CPU to itself for 4 s. */
+START_TEST(steps_that_waited_for_a_cpu_never_use_more_than_there_are)
+{
+    struct steps steps = {0};
+    add(&steps, STEP_OTHER, STEP_NONE, 0, 8, 1);
+    for (int i = 0; i < 4; i++) {
+        add(&steps, STEP_COMPILE, 0, 0, i ? 4 : 8, 1);
+        steps.items[steps.count - 1].cpu_s = i ? 2 : 6;
+    }
+    struct timeline timeline;
+    timeline_build(&timeline, &steps);
+    double cpus[4];
+    timeline_cpus_used(&timeline, &steps, 2, cpus, LENGTH(cpus));
+    for (size_t i = 0; i < LENGTH(cpus); i++)
+        ck_assert_double_eq_tol(cpus[i], i < 2 ? 2 : 1, 0.01);
     timeline_free(&timeline);
     steps_free(&steps);
 }
@@ -123,7 +142,7 @@ START_TEST(random_trees_with_orphans_agree_with_the_definitions)
             greatest = fmax(greatest, memory);
         }
         ck_assert_double_eq(timeline.memory_bytes, greatest);
-        timeline_cpus_used(&timeline, &steps, cpus, LENGTH(cpus));
+        timeline_cpus_used(&timeline, &steps, (double)(random_next(&random) % 4), cpus, LENGTH(cpus));
         for (size_t i = 0; i < steps.count; i++)
             cpu_s += steps.items[i].cpu_s - (i < 7 ? cpus[i] * timeline.wall_s / 7 : 0);
         ck_assert_double_eq_tol(cpu_s, 0, 1e-9);
@@ -133,5 +152,6 @@ START_TEST(random_trees_with_orphans_agree_with_the_definitions)
     }
 }
 
-SUITE(a_small_build_reads_as_drawn, a_compiler_and_its_linker_are_one_job, a_script_is_part_of_its_job_and_make_is_not,
+SUITE(a_small_build_reads_as_drawn, steps_that_waited_for_a_cpu_never_use_more_than_there_are,
+      a_compiler_and_its_linker_are_one_job, a_script_is_part_of_its_job_and_make_is_not,
       random_trees_with_orphans_agree_with_the_definitions)

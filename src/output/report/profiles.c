@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/machines.h"
 #include "analysis/step_totals.h"
 #include "base/intern.h"
 #include "output/report/grid.h"
@@ -134,8 +135,7 @@ static void write_profile(struct page *page, const struct profile *profile, bool
     if (!answers)
         write_findings(stream, profile);
     mark_main_figures(stream, &profile->run->metrics);
-    timeline_chart(stream, &profile->steps, &profile->timeline, most_bars,
-                   machine->cpu_limit > 0 ? machine->cpu_limit : machine->threads);
+    timeline_chart(stream, &profile->steps, &profile->timeline, most_bars, usable_threads(machine));
     write_dearest(stream, profile);
     write_totals(stream, profile);
     struct strings warnings = {0};

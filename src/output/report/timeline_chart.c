@@ -111,10 +111,10 @@ static void write_short_steps(FILE *stream, const struct drawing *drawing)
 static void write_cpus_used(FILE *stream, const struct drawing *drawing, double cpus)
 {
     double used[CPU_SLICES], most = 1;
-    timeline_cpus_used(drawing->timeline, drawing->steps, used, CPU_SLICES);
+    timeline_cpus_used(drawing->timeline, drawing->steps, cpus, used, CPU_SLICES);
     for (size_t i = 0; i < CPU_SLICES; i++)
         most = fmax(most, used[i]);
-    /* Spreading a step's time evenly can overshoot the machine a little, which is not worth a further tick. */
+    /* Spreading the steps' time can overshoot the machine a little, which is not worth a further tick. */
     const double top = ceil(fmin(most < 1.1 * cpus ? cpus : most, 1e6));
     const struct axis axis = {.high = top, .step = fmod(top, 2) == 0 ? top / 2 : top, .unit = UNIT_RATIO};
     html(stream, "<p class=legend>CPUs used");
