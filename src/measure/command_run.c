@@ -1,9 +1,22 @@
 #include "measure/command_run.h"
 
+#include <sys/resource.h>
+
+#include "base/clock.h"
 #include "counters/counters.h"
 #include "measure/judge.h"
 #include "measure/signals.h"
 #include "measure/usage.h"
+
+/* A profile's tracer is no other program. */
+static struct load load_without_buildgauge(void)
+{
+    struct load load = load_sample("");
+    struct rusage own = {0};
+    getrusage(RUSAGE_SELF, &own);
+    load.busy_s -= timeval_seconds(own.ru_utime) + timeval_seconds(own.ru_stime);
+    return load;
+}
 
 bool count_process_tree(void *context, const struct launch *launch, struct event_list *events, struct record *record,
                         struct ending *ending, struct error *error)
@@ -30,10 +43,10 @@ bool measure_command(run_method *method, void *context, const struct launch *lau
                      struct record *record, struct ending *ending, struct error *error)
 {
     const int continuations = signals_continuations();
-    const struct load before = load_sample("");
+    const struct load before = load_without_buildgauge();
     if (!method(context, launch, events, record, ending, error))
         return false;
-    const struct load after = load_sample("");
+    const struct load after = load_without_buildgauge();
     record->has_exit = true;
     record->exit = ending->exit;
     record->interrupted = signals_stop_request() != 0;
