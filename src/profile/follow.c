@@ -17,7 +17,6 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "measure/signals.h"
-#include "profile/lookout.h"
 
 enum { EXIT_SIGNAL_BASE = 128, SUSPEND_DELAY_MS = 200 };
 
@@ -26,7 +25,6 @@ struct follower {
     struct child *child;
     const char *program;
     struct followed_process *command; /* NULL once it has ended */
-    struct lookout lookout;
     pid_t last_creator;
     int done_fd;
     int refusal; /* errno, if tracing could not begin */
@@ -159,14 +157,6 @@ static void end_the_rest(struct follower *follower)
     }
 }
 
-static bool await_event(const struct follower *follower, struct event *event)
-{
-    for (const int64_t since_ns = clock_ns(); lookout_may_poll(&follower->lookout, since_ns);)
-        if (peek(P_ALL, 0, WNOHANG, event) && event->info.si_pid)
-            return true;
-    return peek(P_ALL, 0, 0, event);
-}
-
 static void trace(struct follower *follower)
 {
     struct tasks *tasks = follower->tasks;
@@ -174,7 +164,7 @@ static void trace(struct follower *follower)
     child_release(follower->child);
     tasks->started_ns = follower->child->started_ns;
     for (struct event event; follower->command;) {
-        if (!await_event(follower, &event) && errno != EINTR)
+        if (!peek(P_ALL, 0, 0, &event) && errno != EINTR)
             break;
         if (!event.info.si_pid)
             continue;
@@ -192,12 +182,10 @@ static void *run_tracer(void *context)
     struct follower *follower = context;
     const unsigned long options =
         PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT;
-    follower->lookout = lookout_open();
     if (request(PTRACE_SEIZE, follower->child->pid, options) == 0)
         trace(follower);
     else
         follower->refusal = errno;
-    lookout_close(&follower->lookout);
     eventfd_write(follower->done_fd, 1);
     return NULL;
 }
